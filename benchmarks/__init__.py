@@ -1,0 +1,1 @@
+"""Times Glitnir beside Conftest and Checkov; docs/performance.md has the method."""

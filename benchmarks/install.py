@@ -1,0 +1,38 @@
+"""A real `glitnir serve` with state of its own, for the length of a benchmark."""
+
+import os
+import socket
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+GLITNIR = str(Path(sys.executable).with_name("glitnir"))
+_TARGET = "apiVersion: backstage.io/v1alpha1\nkind: Component\nmetadata: {name: estate}\n"
+
+
+@contextmanager
+def running_install(folder: Path, rules: Path) -> Iterator[dict[str, str]]:
+    """Gives the environment in which client commands reach it."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    environment = os.environ | {
+        "GLITNIR_HOME": str(folder / "home"),
+        "GLITNIR_URL": f"http://127.0.0.1:{port}",
+        "PYTHONPYCACHEPREFIX": str(folder / "bytecode"),
+    }
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package is compiled
+    create = [GLITNIR, "token", "create", "bench", "--scope", "submit", "--scope", "publish"]
+    environment["GLITNIR_TOKEN"] = subprocess.check_output(
+        create, env=environment, text=True
+    ).strip()
+    serve = [GLITNIR, "serve", "--port", str(port)]
+    with subprocess.Popen(serve, env=environment, stdout=subprocess.PIPE) as server:
+        try:
+            assert server.stdout and server.stdout.readline(), "the server did not start"
+            (graph := folder / "graph.yaml").write_text(_TARGET)
+            subprocess.check_output([GLITNIR, "publish", str(graph), str(rules)], env=environment)
+            yield environment
+        finally:
+            server.terminate()

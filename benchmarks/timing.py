@@ -1,0 +1,33 @@
+"""Runs a command as a user would, and measures it."""
+
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+
+class Run(NamedTuple):
+    seconds: float
+    output: bytes
+
+
+def run(command: Sequence[object], environment: Mapping[str, str], expect: Sequence[int]) -> Run:
+    with tempfile.TemporaryFile() as output:
+        start = time.perf_counter()
+        status = subprocess.call(list(map(str, command)), env=environment, stdout=output)
+        seconds = time.perf_counter() - start
+        if status not in expect:
+            raise SystemExit(f"{command[0]} exited with {status}")
+        output.seek(0)
+        return Run(seconds, output.read())
+
+
+def peak_mebibytes(command: Sequence[object], environment: Mapping[str, str]) -> float:
+    # A child starts with its parent's peak, so a small process of its own has to launch it.
+    launcher = (
+        "import resource, subprocess, sys; subprocess.call(sys.argv[1:], stdout=subprocess.DEVNULL);"
+        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+    return int(run([sys.executable, "-c", launcher, *command], environment, [0]).output) / 1024

@@ -1,0 +1,1 @@
+"""One reader per outside format, with the value types they produce. No Django here."""

@@ -1,0 +1,1 @@
+"""CEL expressions over values that are only partly known."""

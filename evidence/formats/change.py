@@ -1,0 +1,65 @@
+"""A planned change, as judgment sees it: only what changes, with no secret in it."""
+
+from collections import Counter
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+from evidence.formats.values import Value
+
+# "keep" leaves the object alone while it is moved or imported; "other" is an unfamiliar action.
+Action: TypeAlias = Literal["create", "update", "delete", "replace", "forget", "keep", "other"]
+
+
+class Provisioner(Struct, frozen=True):
+    type: str
+    settings: Value
+
+
+class Resource(Struct, omit_defaults=True, gc=False):
+    address: str
+    type: str
+    action: Action
+    before: Value
+    after: Value
+    # Moves with anything that would make the apply do something else. Empty when only
+    # volatile attributes change.
+    fingerprint: bytes
+    steps: tuple[str, ...] = ()  # an unfamiliar action, as the tool spelled it
+    deposed: str = ""
+    moved_from: str = ""
+    imported: bool = False
+    replaced_for: tuple[str, ...] = ()
+    provisioners: tuple[Provisioner, ...] = ()
+
+    @property
+    def label(self) -> str:
+        """A deposed object shares its address with the live one."""
+        return f"{self.address} (deposed {self.deposed})" if self.deposed else self.address
+
+
+class Invocation(Struct, gc=False):
+    """A provider action that the apply would run."""
+
+    address: str
+    settings: Value
+
+
+class Counts(Struct, frozen=True):
+    create: int = 0
+    update: int = 0
+    delete: int = 0
+    replace: int = 0
+    forget: int = 0
+
+
+class Change(Struct, omit_defaults=True):
+    digest: str  # of the desired state
+    resources: list[Resource]
+    invocations: list[Invocation] = []
+    outputs: list[str] = []
+    partial: bool = False
+
+    def counts(self) -> Counts:
+        tally = Counter[str](resource.action for resource in self.resources)
+        return Counts(*(tally[action] for action in Counts.__struct_fields__))

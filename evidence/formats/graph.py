@@ -1,0 +1,61 @@
+"""The service graph: entities, and typed links between them."""
+
+import re
+from typing import Literal, NamedTuple, TypeAlias
+
+from msgspec import Struct
+
+from evidence.formats.errors import BadInput
+from evidence.formats.language import gettext as _
+
+LinkType: TypeAlias = Literal["dependsOn", "consumes", "provides", "subcomponentOf", "partOf"]
+
+_REFERENCE = re.compile(r"(?:([a-z][a-z0-9]*):)?(?:([\w.-]+)/)?([\w.@+-]+)")
+LONGEST_REFERENCE = 200
+
+
+class Entity(Struct, frozen=True, omit_defaults=True, gc=False):
+    ref: str
+    owner: str = ""
+    type: str = ""
+    lifecycle: str = ""
+    addresses: tuple[str, ...] = ()  # the Terraform resources that this entity is
+
+
+class Link(NamedTuple):
+    source: str
+    type: LinkType
+    target: str
+
+
+class Graph(Struct, frozen=True):
+    entities: list[Entity]
+    links: list[Link]
+    unfollowed: list[str]  # the locations whose entities are missing, since they are remote
+
+    def dangling(self) -> list[str]:
+        """The references that no entity answers to."""
+        named = {entity.owner for entity in self.entities if entity.owner}
+        named.update(end for link in self.links for end in (link.source, link.target))
+        return sorted(named - {entity.ref for entity in self.entities})
+
+
+def full_reference(text: str, kind: str | None, namespace: str = "default") -> str | None:
+    """`kind:namespace/name` in lower case, from any of Backstage's shorter forms."""
+    match = _REFERENCE.fullmatch(text.strip().lower())
+    if not match or not (match[1] or kind):
+        return None
+    reference = f"{match[1] or kind}:{match[2] or namespace}/{match[3]}"
+    return reference if len(reference) <= LONGEST_REFERENCE else None
+
+
+def parse_reference(text: str, kind: str | None, namespace: str = "default") -> str:
+    if reference := full_reference(text, kind, namespace):
+        return reference
+    raise BadInput(
+        "bad_reference",
+        _("This is not an entity reference.")
+        if kind
+        else _("This is not an entity reference with its kind."),
+        _("Write it as `kind:name` or `kind:namespace/name`, such as `component:checkout`."),
+    )

@@ -1,0 +1,36 @@
+"""The stated limits. Past any of them, input is refused before it costs time or memory."""
+
+from evidence.formats.errors import TooLarge
+from evidence.formats.language import gettext as _
+
+MEGABYTE = 1024 * 1024
+MAX_BYTES = 256 * MEGABYTE
+MAX_RESOURCES = 100_000
+MAX_DEPTH = 100
+MAX_ALIASED_VALUES = 100_000
+
+
+def too_many_bytes() -> TooLarge:
+    return TooLarge(
+        "too_large",
+        _("The input is larger than %(limit)d MB, after decompression.")
+        % {"limit": MAX_BYTES // MEGABYTE},
+        _("Split it, for example by root module."),
+    )
+
+
+def too_many_resources() -> TooLarge:
+    return TooLarge(
+        "too_many_resources",
+        _("The plan has more than %(limit)s resources.") % {"limit": f"{MAX_RESOURCES:,}"},
+        _("Split it, for example by root module."),
+    )
+
+
+def too_deep(place: str = "") -> TooLarge:
+    return TooLarge(
+        "too_deep",
+        _("A value is nested more than %(limit)d levels deep.") % {"limit": MAX_DEPTH},
+        _("Flatten the value, or encode it as a string."),
+        place,
+    )

@@ -1,0 +1,191 @@
+"""Takes the secrets out of values, in two passes.
+
+`clean` hides what is known to be secret from the value alone, and remembers it. `Copies` then
+hides every string that contains a remembered secret, wherever that secret was met.
+"""
+
+import base64
+import json
+import math
+from collections import defaultdict
+from collections.abc import Iterable
+
+import msgspec
+from ahocorasick_rs import BytesAhoCorasick
+
+from evidence.formats import limits
+from evidence.formats import secret_signs as signs
+from evidence.formats.digests import canonical, fingerprint
+from evidence.formats.values import SECRET, UNKNOWN, Value
+
+# A shorter secret would be "found" in too much ordinary text.
+SHORTEST_TRACED = 8
+_PAIR_NAMES = ("name", "key", "Name", "Key", "ParameterKey", "parameter_name", "option_name")
+_PAIR_VALUES = frozenset({"value", "Value", "ParameterValue", "parameter_value"})
+_KUBERNETES_DATA = frozenset({"data", "stringData"})
+
+
+class Redactor:
+    def __init__(self, key: bytes) -> None:
+        self.key = key
+        self.secrets: set[str] = set()
+        self.hidden = 0
+
+    def remember(self, value: Value) -> None:
+        """Note each string and number in a secret value, so that copies can be found."""
+        if type(value) is dict:
+            value = list(value.values())
+        if type(value) is list:
+            for item in value:
+                self.remember(item)
+        elif type(value) in (str, int, float) and len(text := str(value)) >= SHORTEST_TRACED:
+            self.secrets.add(text)
+
+    def hide(self, value: Value) -> Value:
+        # Providers mark an attribute whether or not it is set; an empty one hides nothing.
+        if value in (None, UNKNOWN, "", [], {}) or type(value) is bytes:
+            return value
+        self.remember(value)
+        return self.marker(value)
+
+    def marker(self, value: Value) -> bytes:
+        self.hidden += 1
+        return SECRET + fingerprint(self.key, value)[:12]
+
+    def clean(self, value: Value, depth: int = 0, secret: bool = False) -> Value:
+        """A copy without nulls or recognisable secrets; `secret` says that its name was one."""
+        kind = type(value)
+        if kind is str:
+            return self._clean_text(value, depth, secret)
+        if kind is int and not -(2**63) <= value < 2**63:
+            # CEL has no wider integer. The fingerprint keeps the exact number.
+            return float(value) if abs(value) < 1e308 else math.inf if value > 0 else -math.inf
+        if kind is not dict and kind is not list:
+            return value
+        if depth >= limits.MAX_DEPTH:
+            raise limits.too_deep()
+        if kind is dict:
+            return self._clean_map(value, depth + 1, secret)
+        cleaned = []
+        after_flag = False  # as in ["--password", "..."]
+        for item in value:
+            cleaned.append(self.clean(item, depth + 1, secret or after_flag))
+            after_flag = type(item) is str and item[:2] == "--" and signs.is_secret_name(item)
+        return cleaned
+
+    def _clean_map(self, value: dict[str, Value], depth: int, secret: bool) -> Value:
+        named = _secret_keys(value)
+        cleaned = {}
+        holds_secret = False
+        for name, item in value.items():
+            kind = type(item)
+            # This loop sees every attribute of a plan, so the usual leaves take no call.
+            if item is None:
+                continue
+            if item is not UNKNOWN and kind is not bool:
+                is_secret = (
+                    name in named
+                    or signs.is_secret_name(name)
+                    or (secret and not signs.is_label_name(name))
+                )
+                item = self.clean(item, depth, is_secret)
+                holds_secret = holds_secret or (type(item) is bytes and item is not UNKNOWN)
+            cleaned[name if "\0" not in name else _visible(name)] = item
+        return self.hide_checksums(cleaned) if holds_secret else cleaned
+
+    def _clean_text(self, text: str, depth: int, secret: bool) -> Value:
+        if secret and not signs.is_switch(text):
+            return self.hide(text)
+        if (
+            ("=" in text or " " in text or ":" in text)
+            and signs.may_carry_secret(text)
+            and self._carries_secret(text, depth)
+        ):
+            return self.marker(text)
+        return text if "\0" not in text else _visible(text)
+
+    def _carries_secret(self, text: str, depth: int) -> bool:
+        if text.lstrip()[:1] in ("{", "["):
+            try:
+                document = msgspec.json.decode(text)
+            except (msgspec.DecodeError, RecursionError):
+                pass  # it only looked like JSON
+            else:
+                hidden = self.hidden
+                self.clean(document, depth)
+                return self.hidden > hidden
+        assigned = signs.assigned_secrets(text)
+        self.remember(assigned)
+        return bool(assigned) or signs.carries_credential(text)
+
+    def hide_checksums(self, attributes: dict[str, Value]) -> dict[str, Value]:
+        """A checksum beside a secret lets a reader test guesses against it."""
+        for name, item in attributes.items():
+            if type(item) is str and item:
+                if signs.looks_like_checksum(item):
+                    attributes[name] = self.hide(item)
+                elif signs.is_checksum_name(name):
+                    attributes[name] = self.marker(item)
+        return attributes
+
+
+def _secret_keys(value: dict[str, Value]) -> frozenset[str]:
+    """The keys that are secret because of a neighbour, as in {name: DB_PASSWORD, value: ...}."""
+    if value.get("kind") == "Secret":
+        return _KUBERNETES_DATA
+    if not _PAIR_VALUES.isdisjoint(value):
+        names = (value.get(key) for key in _PAIR_NAMES)
+        if any(type(name) is str and signs.is_secret_name(name) for name in names):
+            return _PAIR_VALUES
+    return frozenset()
+
+
+def _visible(text: str) -> str:
+    # CEL stops reading at NUL, and would judge "private\0public" as "private".
+    return text.replace("\0", "\N{SYMBOL FOR NULL}")
+
+
+class Copies:
+    """Finds remembered secrets inside other text, in time that does not grow with their number."""
+
+    _PROBE = 64  # bytes of each secret in the automaton, which a certificate would bloat
+
+    def __init__(self, redactor: Redactor) -> None:
+        self._redactor = redactor
+        by_probe: dict[bytes, list[bytes]] = defaultdict(list)
+        for secret in redactor.secrets:
+            for spelling in _spellings(secret):
+                start = max(0, len(spelling) - self._PROBE) // 2  # headers and footers repeat
+                by_probe[spelling[start : start + self._PROBE]].append(spelling)
+        self._spellings = list(by_probe.values())
+        self._automaton = BytesAhoCorasick(by_probe)
+
+    def found_in(self, content: bytes) -> bool:
+        matches = self._automaton.find_matches_as_indexes(content, overlapping=True)
+        probes = {probe for probe, _, _ in matches}
+        return any(spelling in content for probe in probes for spelling in self._spellings[probe])
+
+    def hide(self, value: Value) -> Value:
+        # MessagePack keeps text as it is, so one search of the bytes clears a whole value.
+        if not self._spellings or type(value) is bytes:
+            return value
+        if type(value) is int:
+            return self._redactor.marker(value) if self.found_in(b"%d" % value) else value
+        if not self.found_in(canonical(value)):
+            return value
+        if type(value) is list:
+            return [self.hide(item) for item in value]
+        if type(value) is not dict or any(self.found_in(name.encode()) for name in value):
+            return self._redactor.marker(value)
+        hidden = {name: self.hide(item) for name, item in value.items()}
+        if any(type(item) is bytes and item is not value[name] for name, item in hidden.items()):
+            self._redactor.hide_checksums(hidden)
+        return hidden
+
+
+def _spellings(secret: str) -> Iterable[bytes]:
+    """A secret as it is, as it stands inside a JSON string, and in base64."""
+    plain = _visible(secret).encode()
+    escaped = json.dumps(secret, ensure_ascii=False)[1:-1]
+    go_escaped = escaped.translate({ord(sign): f"\\u{ord(sign):04x}" for sign in "<>&"})
+    return {plain, escaped.encode(), go_escaped.encode(), base64.b64encode(plain).rstrip(b"=")}

@@ -1,0 +1,85 @@
+"""The signs by which an unmarked secret is known: its name, or what its text looks like."""
+
+import re
+from functools import lru_cache
+
+_WORD_BREAK = re.compile(r"[^A-Za-z0-9]+|(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
+
+# Only the end of a name counts: `db_password` is a secret, `password_policy` is not, and neither
+# are the plural `http_tokens` or the idempotency marker `creation_token`.
+_SECRET_NAME = re.compile(
+    r"""(?: pass(?:word|wd|phrase)s? | secrets? | (?<!creation_)(?<!idempotency_)token
+          | credentials? | connection_?strings? | kube_?config
+          | (?:^|_) (?:pass|pwd|psk|authorization)
+          | (?:private|secret|access|api|app|client|account|shared|auth|license|master|signing)_?key
+          | last_applied_configuration )
+        (?:_(?:wo|raw|pem|openssh|base|b|hash|string|value|data|json|binary|plaintext))*
+        _?\d*$""",
+    re.VERBOSE,
+)
+# What stands beside a secret inside `credentials { ... }`, and only points at it.
+_LABEL_NAME = re.compile(r"(?:name|(?:^|_)(?:id|arn|type|kind|version|path|from|mode|user|url))$")
+_CHECKSUM_NAME = re.compile(r"sha\d|md5|crc32|hash(?!_key)|checksum|digest|etag|fingerprint")
+_CHECKSUM = re.compile(r"[0-9a-fA-F]{32}(?:[0-9a-fA-F]{8}){0,12}")
+_SWITCHES = {"", "true", "false", "yes", "no", "none", "enabled", "disabled", "auto", "required"}
+
+_HINTS = ("pass", "secret", "token", "key", "@", "credential", "pwd", "psk", "auth", "connection")
+_CREDENTIAL = re.compile(
+    r"://[^/\s:@]*+:[^/\s@]++@ | PRIVATE\ KEY(?:\ BLOCK)?----- | (?m:^kind:\ *[\"']?Secret\b)",
+    re.VERBOSE,
+)
+# `NAME=value`, `name: value`, `--name value`, and a YAML `name:` line above its `value:`.
+# A value that opens with `$` or `{{` is a reference, and an ARN has no space after its colons.
+_PAIR = re.compile(
+    r"""(?<![\w.-]) (?: name:\ *+["']?([\w.-]++)["']?\s++value:
+                      | (--[\w-]++)\ (?!-)
+                      | ([\w.-]++) (?:\\?["']\ *+[:=] | \ *+=(?!=) | :\ ) )
+        \ *+\\?["']? (?=([^\s"'$\\{\[;,&][^\s"'\\;,&]{0,200}+))""",
+    re.VERBOSE,
+)
+
+
+def _words(name: str) -> str:
+    return _WORD_BREAK.sub("_", name[-100:]).lower().strip("_")
+
+
+@lru_cache(maxsize=65_536)
+def is_secret_name(name: str) -> bool:
+    return _SECRET_NAME.search(_words(name)) is not None
+
+
+def is_label_name(name: str) -> bool:
+    return _LABEL_NAME.search(_words(name)) is not None
+
+
+def is_switch(text: str) -> bool:
+    """`require_password = "true"` turns something on; it is not the password."""
+    return len(text) < 9 and text.lower() in _SWITCHES
+
+
+@lru_cache(maxsize=65_536)
+def is_checksum_name(name: str) -> bool:
+    return _CHECKSUM_NAME.search(name.lower()) is not None
+
+
+def looks_like_checksum(text: str) -> bool:
+    return len(text) >= 32 and _CHECKSUM.fullmatch(text) is not None
+
+
+def may_carry_secret(text: str) -> bool:
+    """A quick test that most text fails, before the slower ones."""
+    return any(map(text.lower().__contains__, _HINTS))
+
+
+def carries_credential(text: str) -> bool:
+    """Whether text holds a URL with a password, a private key or a Kubernetes Secret."""
+    return _CREDENTIAL.search(text) is not None
+
+
+def assigned_secrets(text: str) -> list[str]:
+    """The values that a script or a settings file gives to secret names."""
+    return [
+        value
+        for *names, value in _PAIR.findall(text)
+        if is_secret_name("".join(names)) and not is_switch(value)
+    ]

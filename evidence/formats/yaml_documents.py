@@ -1,0 +1,163 @@
+"""YAML 1.2 documents, bounded in depth and in what aliases expand to.
+
+Built from the C parser's events, because PyYAML's loaders bound neither, keep the last of two
+equal keys, and read `no` as false.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import yaml
+from yaml import events
+
+from evidence.formats import limits
+from evidence.formats.errors import BadInput, TooLarge
+from evidence.formats.language import gettext as _
+from evidence.formats.values import Value
+
+_WORDS: dict[str, Value] = {"": None, "~": None} | {
+    spelling: value
+    for word, value in (("null", None), ("true", True), ("false", False))
+    for spelling in (word, word.title(), word.upper())
+}
+_NUMBER = re.compile(r"[-+]?(?:(\d{1,18})|(?:\d*\.\d+|\d+\.)(?:[eE][-+]?\d+)?)", re.ASCII)
+
+
+class Source(NamedTuple):
+    path: str
+    text: str
+
+
+class Document(NamedTuple):
+    source: Source
+    position: int  # among the documents of its file
+    value: Value
+
+    def place(self, path: Sequence[str | int] = ()) -> str:
+        """File, line and field. Slow, since lines are looked up only for a message."""
+        node = list(yaml.compose_all(self.source.text, yaml.CSafeLoader))[self.position]
+        line = node.start_mark.line
+        for step in path:
+            if isinstance(node, yaml.SequenceNode):
+                entries = {index: (item, item) for index, item in enumerate(node.value)}
+            elif isinstance(node, yaml.MappingNode):
+                entries = {str(key.value): (key, item) for key, item in node.value}
+            else:
+                break
+            if step not in entries:
+                break
+            start, node = entries[step]  # type: ignore[index]
+            line = start.start_mark.line
+        field = "".join(f"[{step}]" if type(step) is int else f".{step}" for step in path)
+        return f"{self.source.path}:{line + 1}" + (f", {field[1:]}" if field else "")
+
+
+def read_documents(source: Source) -> list[Document]:
+    builder = _Builder(source)
+    try:
+        return [Document(source, *numbered) for numbered in enumerate(builder.documents())]
+    except yaml.YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        raise BadInput(
+            "bad_yaml",
+            _("The YAML is not valid: %(problem)s.")
+            % {"problem": getattr(error, "problem", None) or getattr(error, "reason", "")},
+            _("Correct it. Indent with spaces, and quote text that holds `: ` or opens with `!`."),
+            f"{source.path}:{mark.line + 1}" if mark else source.path,
+        ) from None
+
+
+class _Builder:
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self._events: Iterator[Any] = yaml.parse(source.text, yaml.CSafeLoader)
+        self._anchors: dict[str, tuple[Value, int]] = {}
+        self._built = 0  # values so far, counting each alias as all that it stands for
+        self._aliased = 0
+
+    def documents(self) -> Iterator[Value]:
+        for event in self._events:
+            if type(event) is events.DocumentStartEvent:
+                self._anchors.clear()
+                yield self._value(next(self._events), 0)
+
+    def _value(self, event: Any, depth: int) -> Value:
+        if type(event) is events.AliasEvent:
+            return self._alias(event)
+        if depth > limits.MAX_DEPTH:
+            raise limits.too_deep(self._place(event))
+        start = self._built
+        value = self._contents(event, depth)
+        if event.tag and not event.tag.startswith("tag:yaml.org,2002:"):
+            # `require: ! after.public` would otherwise lose its "not" and say the opposite.
+            value = Tagged()
+        if event.anchor:
+            self._anchors[event.anchor] = (value, self._built - start)
+        return value
+
+    def _contents(self, event: Any, depth: int) -> Value:
+        self._built += 1
+        if type(event) is events.ScalarEvent:
+            self._built += len(event.value) // 100
+            return _plain(event.value) if event.implicit[0] else event.value
+        if type(event) is events.MappingStartEvent:
+            return self._mapping(depth + 1)
+        items = []
+        while type(event := next(self._events)) is not events.SequenceEndEvent:
+            items.append(self._value(event, depth + 1))
+        return items
+
+    def _mapping(self, depth: int) -> dict[str, Value]:
+        mapping: dict[str, Value] = {}
+        merged: dict[str, Value] = {}
+        while type(event := next(self._events)) is not events.MappingEndEvent:
+            key = self._value(event, depth)
+            key = event.value if type(event) is events.ScalarEvent else key
+            if type(key) is not str:
+                raise self._refuse(event, _("A key must be text."))
+            if key in mapping:
+                raise self._refuse(event, _("The key `%(key)s` is given twice.") % {"key": key})
+            value = self._value(next(self._events), depth)
+            if key != "<<":
+                mapping[key] = value
+                continue
+            for base in value if type(value) is list else [value]:
+                if type(base) is not dict:
+                    raise self._refuse(event, _("Only mappings can be merged with `<<`."))
+                merged = base | merged
+        return merged | mapping if merged else mapping
+
+    def _alias(self, event: Any) -> Value:
+        if event.anchor not in self._anchors:
+            raise self._refuse(event, _("An alias is used before its anchor is complete."))
+        value, size = self._anchors[event.anchor]
+        self._built += size
+        self._aliased += size
+        if self._aliased > limits.MAX_ALIASED_VALUES:
+            raise TooLarge(
+                "too_many_aliases",
+                _("The file's aliases expand to more than %(limit)s values.")
+                % {"limit": f"{limits.MAX_ALIASED_VALUES:,}"},
+                _("Use fewer aliases, or split the file."),
+                self._place(event),
+            )
+        return value
+
+    def _refuse(self, event: Any, cause: str) -> BadInput:
+        return BadInput("bad_yaml", cause, _("Correct that line."), self._place(event))
+
+    def _place(self, event: Any) -> str:
+        return f"{self._source.path}:{event.start_mark.line + 1}"
+
+
+class Tagged:
+    """A value under a `!tag`. Other tools' files may hold them; no field of ours accepts one."""
+
+
+def _plain(text: str) -> Value:
+    if text in _WORDS:
+        return _WORDS[text]
+    if number := _NUMBER.fullmatch(text):
+        return int(text) if number[1] else float(text)
+    return text

@@ -1,0 +1,1 @@
+"""Immutable facts, the event log, its dispatcher, jobs and keys."""

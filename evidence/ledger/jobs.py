@@ -1,0 +1,82 @@
+"""Work that waits: a row written with its cause, handed to Celery on commit, and swept by beat.
+
+A lost message or a killed worker therefore only delays a job. Handlers must bear running twice.
+"""
+
+import logging
+from collections.abc import Callable
+from datetime import datetime, timedelta
+from functools import partial
+
+from celery import shared_task
+from django.db import transaction
+from django.db.models import F, QuerySet
+from django.utils import timezone
+
+from evidence.ledger.models import Job
+
+logger = logging.getLogger(__name__)
+
+LEASE = timedelta(minutes=2)
+MAX_ATTEMPTS = 5
+SWEEP_SIZE = 200
+
+Handler = Callable[[str], None]
+_handlers: dict[str, Handler] = {}
+
+
+def handles(kind: str) -> Callable[[Handler], Handler]:
+    def register(handler: Handler) -> Handler:
+        _handlers[kind] = handler
+        return handler
+
+    return register
+
+
+def enqueue(kind: str, key: str = "", due_at: datetime | None = None) -> None:
+    """Replaces any job of the same kind and key. One that is running finishes beside it."""
+    Job.objects.filter(kind=kind, key=key).delete()
+    job = Job.objects.create(kind=kind, key=key, due_at=due_at or timezone.now())
+    if due_at is None:
+        transaction.on_commit(partial(_hand_over, job.pk))
+
+
+def due_jobs() -> QuerySet[Job]:
+    return Job.objects.filter(due_at__lte=timezone.now(), dead=False)
+
+
+def _hand_over(job_id: int) -> None:
+    try:
+        run_job.apply_async((job_id,), retry=False)
+    except Exception as error:  # each broker has its own; the sweep makes up for all of them
+        logger.warning("Job %s waits for the next sweep: %s", job_id, type(error).__name__)
+
+
+@shared_task(name="glitnir.sweep")
+def sweep() -> None:
+    for job_id in due_jobs().order_by("due_at").values_list("pk", flat=True)[:SWEEP_SIZE]:
+        _hand_over(job_id)
+
+
+@shared_task(name="glitnir.run_job")
+def run_job(job_id: int) -> None:
+    # Moving the due time is the claim: a second delivery finds nothing due, and the job comes
+    # due again by itself if this worker dies.
+    lease = {"due_at": timezone.now() + LEASE, "attempts": F("attempts") + 1}
+    row = Job.objects.filter(pk=job_id)
+    if not due_jobs().filter(pk=job_id).update(**lease) or not (job := row.first()):
+        return
+    if job.attempts > MAX_ATTEMPTS:
+        row.update(dead=True, error=job.error or "WorkerLost")
+        return
+    try:
+        _handlers[job.kind](job.key)
+    except Exception as error:
+        logger.exception("Job %s failed on attempt %d", job, job.attempts)
+        row.update(
+            due_at=timezone.now() + timedelta(seconds=4**job.attempts),
+            error=type(error).__name__,
+            dead=job.attempts == MAX_ATTEMPTS,
+        )
+    else:
+        row.delete()

@@ -1,0 +1,135 @@
+"""The slices of graph and catalog that one change is judged against.
+
+A case binds these slices, not the releases, so an unrelated release leaves it standing.
+"""
+
+from collections.abc import Collection, Iterator, Sequence
+from fnmatch import fnmatchcase
+
+from msgspec import Struct
+
+from evidence.formats.catalog import Approval, Catalog, Constraint
+from evidence.formats.change import Change
+from evidence.formats.graph import Entity, Link, full_reference
+from evidence.formats.values import Value
+from evidence.ontology.starter_rules import rules_in_force
+from evidence.ontology.topology import Topology
+
+_TAG_ATTRIBUTES = ("tags", "tags_all", "labels", "effective_labels")
+_TAGGED_KINDS = ("component", "resource", "system")
+
+
+class GraphSlice(Struct, frozen=True):
+    affected: list[str]  # the target first, then by distance; empty if the target is unknown
+    entities: list[Entity]
+    links: list[Link]
+    truncated: bool
+    unfollowed: list[str]
+    service_tags: tuple[str, ...]
+    tagged: dict[str, str]  # the entity that each tag value names
+    embodied: dict[str, str]  # the entity that each changed address is
+
+
+class CatalogSlice(Struct, frozen=True):
+    rules: dict[str, Constraint]
+    routine_types: list[str]
+    approvals: tuple[Approval, ...]
+
+
+class Context(Struct, frozen=True):
+    """With no target, the rules are judged alone. With no environment, it counts as unknown."""
+
+    target: str | None
+    environment: str | None
+    catalog: CatalogSlice
+    graph: GraphSlice | None = None
+
+
+def matches(resource_type: str, globs: Sequence[str]) -> bool:
+    return any(fnmatchcase(resource_type, glob) for glob in globs)
+
+
+def slice_catalog(catalog: Catalog, change: Change) -> CatalogSlice:
+    types = sorted({resource.type for resource in change.resources})
+    return CatalogSlice(
+        rules={
+            name: rule
+            for name, rule in rules_in_force(catalog).items()
+            if any(matches(each, rule.types) for each in types)
+        },
+        routine_types=[each for each in types if matches(each, catalog.profile.routine_types)],
+        approvals=catalog.profile.approvals,
+    )
+
+
+def slice_graph(topology: Topology, catalog: Catalog, change: Change, target: str) -> GraphSlice:
+    service_tags = tuple(sorted({tag.lower() for tag in catalog.profile.service_tags}))
+    tagged, embodied, starts = {}, {}, []
+    if target in topology.entities:
+        tagged = _tagged(topology, change, target, service_tags)
+        embodied = _embodied(topology, change, target)
+        starts = [target, *sorted({*tagged.values(), *embodied.values()})]
+    walk = topology.dependents(starts, catalog.profile.max_affected)
+    return GraphSlice(
+        affected=walk.reached,
+        entities=[topology.entities[ref] for ref in walk.reached if ref in topology.entities],
+        links=walk.links,
+        truncated=walk.truncated,
+        unfollowed=topology.unfollowed,
+        service_tags=service_tags,
+        tagged=tagged,
+        embodied=embodied,
+    )
+
+
+def tag_values(attributes: Value, keys: Collection[str]) -> Iterator[str]:
+    if type(attributes) is dict:
+        for name in _TAG_ATTRIBUTES:
+            if type(tags := attributes.get(name)) is dict:
+                for key, value in tags.items():
+                    if type(value) is str and key.lower() in keys:
+                        yield value
+
+
+def _tagged(topology: Topology, change: Change, target: str, keys: Sequence[str]) -> dict[str, str]:
+    """Tags only ever add to the affected set. One that names no entity is just a tag."""
+    values = {
+        value
+        for resource in change.resources
+        for side in (resource.before, resource.after)
+        for value in tag_values(side, keys)
+    }
+    namespace = target.partition(":")[2].partition("/")[0]
+    tagged = {}
+    for value in values:
+        candidates = (
+            full_reference(value, kind, each)
+            for kind in _TAGGED_KINDS
+            for each in (namespace, "default")
+        )
+        if ref := next((each for each in candidates if each in topology.entities), None):
+            tagged[value] = ref
+    return tagged
+
+
+def _embodied(topology: Topology, change: Change, target: str) -> dict[str, str]:
+    # An address is unique only within one root module, so only the target's neighbours count.
+    declared = {
+        address: ref
+        for ref in topology.nearby(target)
+        if ref in topology.entities
+        for address in topology.entities[ref].addresses
+    }
+    embodied = {}
+    for resource in change.resources if declared else ():
+        for address in filter(None, (resource.moved_from, resource.address)):
+            for enclosing in _enclosing(address):
+                if enclosing in declared:
+                    embodied[resource.address] = declared[enclosing]
+    return embodied
+
+
+def _enclosing(address: str) -> Iterator[str]:
+    """Each module and resource that the address lies in, outermost first, then itself."""
+    yield from (address[:at] for at, sign in enumerate(address) if sign in ".[")
+    yield address

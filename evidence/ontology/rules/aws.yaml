@@ -1,0 +1,142 @@
+apiVersion: glitnir/v1
+kind: ArchitectureConstraint
+metadata: {name: aws-admin-ports-closed}
+spec:
+  severity: critical
+  types: [aws_security_group, aws_default_security_group]
+  require: >-
+    !has(after.ingress) || after.ingress.all(r,
+      !(has(r.cidr_blocks) && "0.0.0.0/0" in r.cidr_blocks
+        || has(r.ipv6_cidr_blocks) && "::/0" in r.ipv6_cidr_blocks)
+      || !(r.protocol in ["-1", "all"]
+        || r.protocol.lowerAscii() in ["tcp", "6"]
+          && [22, 3389].exists(port, r.from_port <= port && port <= r.to_port)))
+  message: Do not open SSH or RDP to the internet.
+---
+apiVersion: glitnir/v1
+kind: ArchitectureConstraint
+metadata: {name: aws-admin-ports-closed-rule}
+spec:
+  severity: critical
+  types: [aws_security_group_rule]
+  require: >-
+    after.type != "ingress"
+    || !(has(after.cidr_blocks) && "0.0.0.0/0" in after.cidr_blocks
+      || has(after.ipv6_cidr_blocks) && "::/0" in after.ipv6_cidr_blocks)
+    || !(after.protocol in ["-1", "all"]
+      || after.protocol.lowerAscii() in ["tcp", "6"]
+        && [22, 3389].exists(port, after.from_port <= port && port <= after.to_port))
+  message: Do not open SSH or RDP to the internet.
+---
+apiVersion: glitnir/v1
+kind: ArchitectureConstraint
+metadata: {name: aws-admin-ports-closed-vpc-rule}
+spec:
+  severity: critical
+  types: [aws_vpc_security_group_ingress_rule]
+  require: >-
+    !(has(after.cidr_ipv4) && after.cidr_ipv4 == "0.0.0.0/0"
+      || has(after.cidr_ipv6) && after.cidr_ipv6 == "::/0")
+    || !(after.ip_protocol in ["-1", "all"]
+      || after.ip_protocol.lowerAscii() in ["tcp", "6"]
+        && [22, 3389].exists(port, after.from_port <= port && port <= after.to_port))
+  message: Do not open SSH or RDP to the internet.
+---
+apiVersion: glitnir/v1
+kind: ArchitectureConstraint
+metadata: {name: aws-database-private}
+spec:
+  severity: critical
+  types: [aws_db_instance, aws_rds_cluster_instance, aws_redshift_cluster]
+  require: '!has(after.publicly_accessible) || !after.publicly_accessible'
+  message: Keep databases off the public internet.
+---
+apiVersion: glitnir/v1
+kind: ArchitectureConstraint
+metadata: {name: aws-database-encrypted}
+spec:
+  severity: high
+  types: [aws_db_instance, aws_rds_cluster, aws_docdb_cluster, aws_neptune_cluster]
+  # A replica takes its source's encryption.
+  require: >-
+    has(after.storage_encrypted) && after.storage_encrypted
+    || has(after.replicate_source_db) && after.replicate_source_db != ""
+      && !has(after.storage_encrypted)
+  message: Encrypt database storage.
+---
+apiVersion: glitnir/v1
+kind: ArchitectureConstraint
+metadata: {name: aws-database-backups}
+spec:
+  severity: medium
+  types: [aws_db_instance, aws_rds_cluster, aws_docdb_cluster, aws_neptune_cluster]
+  require: >-
+    has(after.backup_retention_period) && after.backup_retention_period >= 7
+    || has(after.replicate_source_db) && after.replicate_source_db != ""
+  message: Keep database backups for at least seven days.
+---
+apiVersion: glitnir/v1
+kind: ArchitectureConstraint
+metadata: {name: aws-database-final-snapshot}
+spec:
+  severity: high
+  types: [aws_db_instance, aws_rds_cluster, aws_docdb_cluster, aws_neptune_cluster, aws_redshift_cluster]
+  actions: [delete, replace]
+  # The destroy obeys the value in the state, not the one in the new configuration.
+  require: >-
+    !has(before.skip_final_snapshot) || !before.skip_final_snapshot
+    || has(before.replicate_source_db) && before.replicate_source_db != ""
+  message: Take a final snapshot before destroying a database; apply skip_final_snapshot = false first.
+---
+apiVersion: glitnir/v1
+kind: ArchitectureConstraint
+metadata: {name: aws-volume-encrypted}
+spec:
+  severity: high
+  types: [aws_ebs_volume, aws_efs_file_system]
+  require: has(after.encrypted) && after.encrypted
+  message: Encrypt volumes and file systems.
+---
+apiVersion: glitnir/v1
+kind: ArchitectureConstraint
+metadata: {name: aws-bucket-private}
+spec:
+  severity: critical
+  types: [aws_s3_bucket_acl]
+  require: >-
+    !has(after.acl) || !(after.acl in ["public-read", "public-read-write", "authenticated-read"])
+  message: Do not grant a bucket to everyone with a canned ACL.
+---
+apiVersion: glitnir/v1
+kind: ArchitectureConstraint
+metadata: {name: aws-bucket-public-access-blocked}
+spec:
+  severity: high
+  types: [aws_s3_bucket_public_access_block, aws_s3_account_public_access_block]
+  require: >-
+    has(after.block_public_acls) && after.block_public_acls
+    && has(after.block_public_policy) && after.block_public_policy
+    && has(after.ignore_public_acls) && after.ignore_public_acls
+    && has(after.restrict_public_buckets) && after.restrict_public_buckets
+  message: Turn on all four of a bucket's public access blocks.
+---
+apiVersion: glitnir/v1
+kind: ArchitectureConstraint
+metadata: {name: aws-instance-imdsv2}
+spec:
+  severity: medium
+  types: [aws_instance]
+  require: >-
+    has(after.metadata_options) && after.metadata_options.exists(o,
+      has(o.http_tokens) && o.http_tokens == "required"
+      || has(o.http_endpoint) && o.http_endpoint == "disabled")
+  message: Require session tokens for instance metadata (IMDSv2).
+---
+apiVersion: glitnir/v1
+kind: ArchitectureConstraint
+metadata: {name: aws-logs-expire}
+spec:
+  severity: low
+  types: [aws_cloudwatch_log_group]
+  require: has(after.retention_in_days) && after.retention_in_days > 0
+  message: Give logs a retention period.

@@ -1,0 +1,1 @@
+"""Evidence items and the bundle that a case rests on."""

@@ -1,0 +1,54 @@
+from django.utils.translation import gettext_lazy as _
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from glitnir.api.access import sender_of
+from glitnir.api.bodies import body_of
+from glitnir.api.parameters import Environment, Line, Parameters, Reference
+from glitnir.api.reviews import page_url
+from glitnir.api.schema import replies
+from governance.accounts.models import Scope
+from governance.judgment.report import ReviewReport
+from governance.reviews.intake import Submission, submit
+from governance.reviews.journal import ReviewName
+from governance.reviews.reports import report_on
+
+
+class ChangeParameters(Parameters):
+    target = Reference(help_text=_("The entity that the change is to."))
+    environment = Environment()
+    key = Line(help_text=_("What names this change across re-plans, such as a pull request."))
+    unit = Line(default="", allow_blank=True, help_text=_("One root module of several."))
+    actor = Line(default="", allow_blank=True, help_text=_("Who set the pipeline off."))
+    author = serializers.ListField(child=Line(), default=list, max_length=100)
+
+
+class Changes(APIView):
+    write_scope = Scope.SUBMIT
+
+    @extend_schema(
+        summary="Submit a plan, and get the judged review",
+        description="The body is the file as it is; gzip is allowed. 201 means a new revision.",
+        parameters=[
+            ChangeParameters,
+            OpenApiParameter("Idempotency-Key", location=OpenApiParameter.HEADER),
+        ],
+        request={"application/octet-stream": OpenApiTypes.BINARY},
+        responses=replies(ReviewReport, 200, 201),
+    )
+    def post(self, request: Request) -> Response:
+        given = ChangeParameters.of(request)
+        submission = Submission(
+            ReviewName(given["target"], given["environment"], given["unit"], given["key"]),
+            sender=sender_of(request),
+            actor=given["actor"],
+            authors=tuple(sorted(set(given["author"]))),
+            idempotency_key=request.headers.get("Idempotency-Key", ""),
+        )
+        review, facts, is_new_revision = submit(body_of(request), submission)
+        report = report_on(review, facts, page_url(request, review))
+        return Response(report, status=201 if is_new_revision else 200)

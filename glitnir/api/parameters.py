@@ -1,0 +1,49 @@
+"""Query parameters, checked and put in the one form that names a review."""
+
+from typing import Any
+
+from django.utils.translation import gettext_lazy as _
+from rest_framework import serializers
+from rest_framework.request import Request
+
+from evidence.formats.errors import BadInput
+from evidence.formats.graph import parse_reference
+
+
+class Parameters(serializers.Serializer[Any]):
+    @classmethod
+    def of(cls, request: Request) -> dict[str, Any]:
+        parameters = cls(data=request.query_params)
+        # A misspelt `unit` would otherwise land one module's plan on another's review.
+        for name in request.query_params.keys() - parameters.fields.keys():
+            raise serializers.ValidationError({name: [_("There is no such parameter.")]})
+        parameters.is_valid(raise_exception=True)
+        return dict(parameters.validated_data)
+
+
+class Line(serializers.CharField):
+    def __init__(self, max_length: int = 200, **options: Any) -> None:
+        super().__init__(max_length=max_length, **options)
+
+    def to_internal_value(self, data: Any) -> str:
+        text = super().to_internal_value(data)
+        if not text.isprintable():
+            raise serializers.ValidationError(_("Control characters are not allowed."))
+        return text
+
+
+class Environment(Line):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(max_length=60, **options)
+
+    def to_internal_value(self, data: Any) -> str:
+        # `Production` must meet the same rules as `production`.
+        return super().to_internal_value(data).lower()
+
+
+class Reference(Line):
+    def to_internal_value(self, data: Any) -> str:
+        try:
+            return parse_reference(super().to_internal_value(data), "component")
+        except BadInput as error:
+            raise serializers.ValidationError([error.cause, error.fix]) from None

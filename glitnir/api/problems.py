@@ -1,0 +1,84 @@
+"""Every error as an RFC 9457 problem document with a stable `code`."""
+
+import logging
+from http import HTTPStatus
+from typing import Any
+
+import msgspec
+from django.db import InterfaceError, OperationalError
+from django.http import Http404, HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
+from django.views import defaults
+from rest_framework import exceptions
+
+from evidence.formats.errors import BadInput, TooLarge
+from glitnir.cli.client import Problem
+
+logger = logging.getLogger(__name__)
+
+MEDIA_TYPE = "application/problem+json"
+
+
+def problem(status: int, code: str, detail: str, fix: str, place: str = "") -> HttpResponse:
+    document = Problem(HTTPStatus(status).phrase, status, code, detail, fix, place)
+    return HttpResponse(msgspec.json.encode(document), status=status, content_type=MEDIA_TYPE)
+
+
+def handle_exception(error: Exception, context: Any) -> HttpResponse | None:
+    match error:
+        case BadInput():
+            status = 413 if isinstance(error, TooLarge) else 422
+            return problem(status, error.code, error.cause, error.fix, error.place)
+        case exceptions.ValidationError(detail=dict(fields)):
+            name, messages = next(iter(fields.items()))
+            detail = " ".join(
+                map(str, messages.values() if isinstance(messages, dict) else messages)
+            )
+            return problem(400, "bad_parameter", detail, _("Correct that parameter."), str(name))
+        case exceptions.NotAuthenticated() | exceptions.AuthenticationFailed():
+            fix = _("Send `Authorization: Bearer TOKEN`; `glitnir token create` makes a token.")
+            response = problem(401, str(error.get_codes()), str(error.detail), fix)
+            response["WWW-Authenticate"] = "Bearer"
+            return response
+        case exceptions.PermissionDenied():
+            fix = _("Ask an administrator for a token that may do this.")
+            return problem(403, str(error.get_codes()), str(error.detail), fix)
+        case exceptions.APIException():
+            return problem(error.status_code, error.default_code, str(error.detail), _see_schema())
+        case Http404():
+            return _nothing_here()
+        case OperationalError() | InterfaceError():
+            logger.error("The database did not answer: %s", error)
+            response = problem(
+                503, "unavailable", _("The database is busy or down."), _("Try again.")
+            )
+            response["Retry-After"] = "2"
+            return response
+    return None
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    fix = _("If the server is reached by this host name, set GLITNIR_PUBLIC_URL on the server.")
+    return problem(400, "bad_request", _("The request, or its Host header, was refused."), fix)
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return _nothing_here() if _is_api(request) else defaults.page_not_found(request, exception)
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    if not _is_api(request):
+        return defaults.server_error(request)
+    return problem(500, "server_error", _("The server failed."), _("Its log says why."))
+
+
+def _nothing_here() -> HttpResponse:
+    return problem(404, "not_found", _("There is nothing at this address."), _see_schema())
+
+
+def _see_schema() -> str:
+    return _("/api/v1/schema/ describes each call.")
+
+
+def _is_api(request: HttpRequest) -> bool:
+    return request.path.startswith("/api/")

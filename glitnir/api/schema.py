@@ -1,0 +1,40 @@
+"""Teaches the OpenAPI generator our typed values, our tokens and our errors."""
+
+from typing import Any
+
+import msgspec
+from drf_spectacular.extensions import OpenApiAuthenticationExtension, OpenApiSerializerExtension
+from drf_spectacular.plumbing import ResolvedComponent
+
+from glitnir.api.problems import MEDIA_TYPE
+from glitnir.cli.client import Problem
+
+
+class StructSchema(OpenApiSerializerExtension):  # type: ignore[no-untyped-call]
+    target_class = "msgspec.Struct"
+    match_subclasses = True
+
+    def get_name(self, *_: Any) -> str:
+        return str(self.target.__name__)
+
+    def map_serializer(self, auto_schema: Any, direction: Any) -> dict[str, Any]:
+        __, schemas = msgspec.json.schema_components(
+            [self.target], ref_template="#/components/schemas/{name}"
+        )
+        own = schemas.pop(self.get_name())
+        for name, schema in schemas.items():
+            component = ResolvedComponent(name, ResolvedComponent.SCHEMA, schema, name)  # type: ignore[no-untyped-call]
+            auto_schema.registry.register_on_missing(component)
+        return dict(own)
+
+
+class BearerSchema(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]
+    target_class = "glitnir.api.access.BearerToken"
+    name = "token"
+
+    def get_security_definition(self, auto_schema: Any) -> dict[str, str]:
+        return {"type": "http", "scheme": "bearer"}
+
+
+def replies(shape: type, *statuses: int) -> dict[Any, Any]:
+    return dict.fromkeys(statuses or [200], shape) | {("default", MEDIA_TYPE): Problem}

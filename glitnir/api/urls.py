@@ -1,0 +1,29 @@
+from django.urls import path, register_converter
+from drf_spectacular.renderers import OpenApiJsonRenderer
+from drf_spectacular.views import SpectacularAPIView
+
+from glitnir.api import changes, releases, reviews
+
+
+class ReviewId:
+    regex = "(?:REV-|rev-)?[0-9]{1,15}"
+
+    def to_python(self, value: str) -> int:
+        return int(value.rpartition("-")[2])
+
+    def to_url(self, value: int) -> str:
+        return f"REV-{value}"
+
+
+register_converter(ReviewId, "review")
+
+urlpatterns = [
+    path("changes/", changes.Changes.as_view()),
+    path("releases/", releases.Releases.as_view()),
+    path("reviews/", reviews.Reviews.as_view()),
+    path("reviews/<review:id>/", reviews.OneReview.as_view(), name="api-review"),
+    path("reviews/<review:id>/events/", reviews.Events.as_view()),
+    path("reviews/<review:id>/scenario/", reviews.Scenario.as_view()),
+    path("reviews/<review:id>/snapshot/", reviews.SnapshotReceipt.as_view()),
+    path("schema/", SpectacularAPIView.as_view(renderer_classes=[OpenApiJsonRenderer])),
+]

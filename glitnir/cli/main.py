@@ -1,0 +1,35 @@
+"""The command's entry point, and its exit statuses for errors."""
+
+import sys
+from typing import Any
+
+import click
+
+from evidence.formats.errors import BadInput
+from glitnir.cli import check, init, publish, review, rules, server
+from glitnir.cli.output import EXIT_BAD_INPUT, EXIT_SERVER, ServerFailure, complain
+
+
+class Commands(click.Group):
+    def invoke(self, context: click.Context) -> Any:
+        try:
+            return super().invoke(context)
+        except BadInput as error:
+            complain(error.cause, error.fix, error.place)
+            sys.exit(EXIT_BAD_INPUT)
+        except ServerFailure as error:
+            complain(*error.args)
+            sys.exit(EXIT_SERVER)
+
+
+@click.group(
+    cls=Commands,
+    commands=[
+        *(init.init, check.check, publish.publish, review.review, rules.rules, rules.schema),
+        *(server.demo, server.serve, server.user, server.token, server.key, server.audit),
+    ],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(package_name="glitnir")
+def main() -> None:
+    """A self-hosted architecture review board."""

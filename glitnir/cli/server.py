@@ -1,0 +1,191 @@
+"""Commands for the server's machine. These alone load Django, and only once they are called."""
+
+import os
+import secrets
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import click
+
+from evidence.formats.language import gettext as _
+from glitnir.cli.output import ServerFailure, format_option, inert, say, say_json
+
+DEFAULT_PORT = 8000
+_PORT = click.IntRange(0, 65_535)
+_SCOPES = ("read", "submit", "publish", "execute", "observe")
+
+
+@contextmanager
+def _django() -> Iterator[None]:
+    from django.db import OperationalError
+
+    from glitnir.boot import boot
+
+    try:
+        boot()
+        yield
+    except OperationalError as error:
+        cause = _("The database cannot be used: %(reason)s") % {"reason": error}
+        raise ServerFailure(cause, _("Check DATABASE_URL, or GLITNIR_HOME.")) from None
+
+
+@click.command()
+@click.option("--port", type=_PORT, default=DEFAULT_PORT, show_default=True)
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+def serve(port: int, host: str) -> None:
+    """Migrate, then run the web server, the worker and beat."""
+    with _django():
+        from django.conf import settings
+
+        from glitnir import serve
+
+        port = serve.claim_port(host, port)
+        url = settings.PUBLIC_URL or f"http://{f'[{host}]' if ':' in host else host}:{port}"
+        ready = _("Glitnir is at %(url)s/admin/ and keeps its state in %(home)s")
+        serve.serve(host, port, lambda: say(ready % {"url": url, "home": settings.HOME}))
+
+
+@click.command()
+@click.option("--port", type=_PORT, help=f"Left out, {DEFAULT_PORT} or else any that is free.")
+def demo(port: int | None) -> None:
+    """Serve a throwaway example estate on loopback."""
+    import tempfile
+
+    from evidence.formats.errors import BadInput
+
+    # The demo must never reach the state of a real install.
+    for name in ("DATABASE_URL", "REDIS_URL", "GLITNIR_PUBLIC_URL"):
+        os.environ.pop(name, None)
+    with tempfile.TemporaryDirectory(prefix="glitnir-demo-") as home:
+        os.environ["GLITNIR_HOME"] = home
+        with _django():
+            from glitnir import demo, serve
+
+            try:
+                port = serve.claim_port("127.0.0.1", DEFAULT_PORT if port is None else port)
+            except BadInput:
+                if port is not None:
+                    raise
+                port = serve.claim_port("127.0.0.1", 0)
+            welcome = demo.set_up(f"http://127.0.0.1:{port}")
+            serve.serve("127.0.0.1", port, lambda: say(welcome))
+
+
+@click.group()
+def user() -> None:
+    """Manage console users."""
+
+
+@user.command("add")
+@click.argument("name")
+@click.option("--group", "groups", multiple=True, help="A group to join; made if it is missing.")
+@click.option("--admin", is_flag=True, help="Make an administrator.")
+@click.option("--password-stdin", is_flag=True, help="Read the password; else one is made up.")
+def add_user(name: str, groups: tuple[str, ...], admin: bool, password_stdin: bool) -> None:
+    """Add a console user, who can read reviews."""
+    password = sys.stdin.readline().rstrip("\r\n") if password_stdin else secrets.token_urlsafe(15)
+    with _django():
+        from governance.accounts import users
+
+        users.add_user(name, password, groups, admin)
+    say(_("Added %(name)s.") % {"name": name})
+    if not password_stdin:
+        say(_("Password: %(password)s") % {"password": password})
+
+
+@click.group()
+def token() -> None:
+    """Manage pipeline tokens."""
+
+
+@token.command("create")
+@click.argument("name")
+@click.option("--scope", "scopes", multiple=True, required=True, type=click.Choice(_SCOPES))
+@click.option("--expires", default="90d", show_default=True, help="How long it is good for.")
+def create_token(name: str, scopes: tuple[str, ...], expires: str) -> None:
+    """Print a new pipeline token. It is never shown again."""
+    from evidence.formats.durations import parse_duration
+
+    lifetime = parse_duration(expires)
+    with _django():
+        from governance.accounts import tokens
+
+        say(tokens.create_token(name, scopes, lifetime))
+
+
+@token.command("list")
+@format_option()
+def list_tokens(form: str) -> None:
+    """List the tokens that are good now."""
+    with _django():
+        from governance.accounts.tokens import current_tokens
+
+        rows = list(current_tokens().order_by("name", "pk").values("name", "scopes", "expires_at"))
+    if form == "json":
+        say_json(rows)
+        return
+    for row in rows:
+        say(f"{row['name']:<24} {row['expires_at']:%Y-%m-%d %H:%M %Z}  {' '.join(row['scopes'])}")
+
+
+@token.command("revoke")
+@click.argument("name")
+def revoke_token(name: str) -> None:
+    """Revoke every token of this name."""
+    with _django():
+        from governance.accounts.tokens import revoke_tokens
+
+        say(_("Tokens revoked: %(count)d.") % {"count": revoke_tokens(name)})
+
+
+@click.group()
+def key() -> None:
+    """The key that signs receipts."""
+
+
+@key.command("export")
+def export_key() -> None:
+    """Print the public signing key as PEM."""
+    with _django():
+        from evidence.ledger.keys import public_key_pem
+
+        say(public_key_pem().decode().rstrip())
+
+
+@click.group()
+def audit() -> None:
+    """Check the record."""
+
+
+@audit.command("verify")
+@format_option()
+def verify_audit(form: str) -> None:
+    """Check every chain, replay every case and compare every review with its log."""
+    with _django():
+        from governance.reviews.audit import verify
+
+        result = verify()
+    if form == "json":
+        say_json(result)
+    else:
+        for problem in result.problems:
+            say(f"{click.style('✗', fg='red')} {inert(problem)}")
+        tally = _("Events: %(events)d. Reviews: %(reviews)d. Cases replayed: %(replayed)d.")
+        say(tally % {name: getattr(result, name) for name in ("events", "reviews", "replayed")})
+        if result.other_versions:
+            say(
+                _("Cases by other versions, not replayed: %(count)d.")
+                % {"count": result.other_versions}
+            )
+        say(_("The record does not hold.") if result.problems else _("The record holds."))
+    sys.exit(1 if result.problems else 0)
+
+
+@audit.command("rebuild")
+def rebuild_reviews() -> None:
+    """Write every review row again from the log."""
+    with _django():
+        from governance.reviews.audit import rebuild_reviews
+
+        say(_("Reviews rebuilt: %(count)d.") % {"count": rebuild_reviews()})

@@ -1,0 +1,26 @@
+"""The admin site itself."""
+
+from typing import Any
+from urllib.parse import urlencode
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from unfold.sites import UnfoldAdminSite
+
+
+class Console(UnfoldAdminSite):
+    def index(self, request: HttpRequest, extra_context: Any = None) -> Any:
+        return redirect("admin:governance_review_changelist")
+
+    def login(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        return redirect(f"{reverse('login')}?{urlencode({'next': request.GET.get('next', '')})}")
+
+
+site = Console()
+
+
+def navigation(request: HttpRequest) -> list[dict[str, Any]]:
+    reviews = reverse("admin:governance_review_changelist")
+    return [{"items": [{"title": _("Reviews"), "icon": "fact_check", "link": reviews}]}]

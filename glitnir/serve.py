@@ -1,0 +1,123 @@
+"""Runs the web server, the worker and beat as one service."""
+
+import logging
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from http.client import HTTPConnection, HTTPException
+
+from django.conf import settings
+from django.db import connections
+from django.utils.translation import gettext as _
+
+from evidence.formats.errors import BadInput
+from evidence.ledger.triggers import install_triggers
+from glitnir.celery import app
+
+logger = logging.getLogger(__name__)
+
+_GRACE_SECONDS = 10
+
+
+def claim_port(host: str, port: int) -> int:
+    """Check that the port is free; with 0, find one. Granian would quietly share a busy one."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        with socket.create_server((host, port), family=family) as probe:
+            return int(probe.getsockname()[1])
+    except OSError as error:
+        raise BadInput(
+            "port_unavailable",
+            _("Cannot listen there: %(reason)s.") % {"reason": os.strerror(error.errno or 0)},
+            _("Choose another with --port or --host."),
+            f"{host}:{port}",
+        ) from None
+
+
+def commands(host: str, port: int) -> dict[str, list[str]]:
+    python = [sys.executable, "-m"]
+    workers = os.environ.get("GLITNIR_WEB_WORKERS") or "2"
+    celery = [*python, "celery", "--quiet", "--app", "glitnir.celery"]
+    return {
+        "web": [
+            *(*python, "granian", "glitnir.wsgi:application", "--interface", "wsgi"),
+            *("--host", host, "--port", str(port), "--workers", workers, "--blocking-threads", "4"),
+            *("--respawn-failed-workers", "--workers-kill-timeout", "8", "--log-level", "error"),
+        ],
+        "worker": [
+            *(*celery, "worker", "--pool", "threads", "--concurrency", "4"),
+            *("--without-mingle", "--without-gossip", "--without-heartbeat"),
+        ],
+        "beat": [*celery, "beat"],
+    }
+
+
+def serve(host: str, port: int, on_ready: Callable[[], None]) -> None:
+    """Until SIGTERM or Ctrl-C. Whatever dies before that is started again."""
+    install_triggers("default")
+    connections.close_all()
+    if settings.EMBEDDED_QUEUE:  # its tables must exist before three processes race to make them
+        with app.connection_for_write() as broker:
+            broker.SimpleQueue("celery").close()
+
+    stop_signals: list[int] = []
+    for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+        signal.signal(number, lambda number, _frame: stop_signals.append(number))
+    wanted = commands(host, port)
+    children = {name: _start(command) for name, command in wanted.items()}
+    is_ready = False
+    try:
+        while not stop_signals:
+            for name, child in children.items():
+                if child.poll() is not None:
+                    logger.warning("%s ended with status %s; restarting", name, child.returncode)
+                    _kill_group(child)
+                    time.sleep(1)
+                    children[name] = _start(wanted[name])
+            if not is_ready and (is_ready := _answers(host, port)):
+                on_ready()
+            time.sleep(0.1)
+    finally:
+        _stop(list(children.values()))
+
+
+def _start(command: list[str]) -> subprocess.Popen[bytes]:
+    # Each in a process group of its own, so that what it forked can be ended with it; and in
+    # the home folder, so that no file where the user stands can shadow a module.
+    environment = os.environ | {"GLITNIR_HOME": str(settings.HOME), "C_FORCE_ROOT": "1"}
+    return subprocess.Popen(
+        command, cwd=settings.HOME, env=environment, stdin=subprocess.DEVNULL, process_group=0
+    )
+
+
+def _stop(children: list[subprocess.Popen[bytes]]) -> None:
+    for child in children:
+        child.terminate()
+    deadline = time.monotonic() + _GRACE_SECONDS
+    for child in children:
+        with suppress(subprocess.TimeoutExpired):
+            child.wait(max(0, deadline - time.monotonic()))
+        _kill_group(child)
+
+
+def _kill_group(child: subprocess.Popen[bytes]) -> None:
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(child.pid, signal.SIGKILL)
+    child.wait()
+
+
+def _answers(host: str, port: int) -> bool:
+    loopback = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    probe = HTTPConnection(loopback, port, timeout=2)
+    try:
+        probe.request("GET", "/healthz", headers={"Host": "localhost"})
+        return probe.getresponse().status == 200
+    except (OSError, HTTPException):
+        return False
+    finally:
+        probe.close()

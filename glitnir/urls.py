@@ -1,0 +1,22 @@
+from django.urls import include, path
+from django.views.generic import RedirectView
+
+from glitnir.api import health, problems
+from glitnir.console.reviews import ReviewAdmin
+from glitnir.console.sign_in import SignIn
+from glitnir.console.site import site
+from governance.reviews.models import Review
+
+site.register(Review, ReviewAdmin)
+
+urlpatterns = [
+    path("", RedirectView.as_view(pattern_name="admin:index")),
+    path("admin/", site.urls),
+    path("accounts/login/", SignIn.as_view(), name="login"),
+    path("api/v1/", include("glitnir.api.urls")),
+    path("healthz", health.healthz, name="healthz"),
+]
+
+handler400 = problems.bad_request
+handler404 = problems.not_found
+handler500 = problems.server_error

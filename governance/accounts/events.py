@@ -1,0 +1,38 @@
+"""The topics of the accounts stream."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+
+from evidence.ledger.journal import Journal
+from evidence.ledger.locks import locked
+from evidence.ledger.topics import Agent, Message, topic
+
+
+@topic("user.added", Agent.APPROVALS)
+class UserAdded(Message, frozen=True):
+    name: str
+    groups: list[str]
+    admin: bool
+
+
+@topic("token.created", Agent.APPROVALS)
+class TokenCreated(Message, frozen=True):
+    token: int
+    name: str
+    scopes: list[str]
+    expires_at: datetime
+
+
+@topic("token.revoked", Agent.APPROVALS)
+class TokenRevoked(Message, frozen=True):
+    token: int
+    name: str
+
+
+@contextmanager
+def accounts_journal() -> Iterator[Journal]:
+    with locked("accounts"):
+        journal = Journal("accounts")
+        yield journal
+        journal.close()

@@ -1,0 +1,28 @@
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+
+class Scope(models.TextChoices):
+    READ = "read", _("read")
+    SUBMIT = "submit", _("submit")
+    PUBLISH = "publish", _("publish")
+    EXECUTE = "execute", _("execute")
+    OBSERVE = "observe", _("observe")
+
+
+class Token(models.Model):
+    """A pipeline's credential. Only its hash is kept."""
+
+    name = models.CharField(max_length=100)
+    hash = models.CharField(max_length=64, unique=True)
+    scopes = models.JSONField()
+    expires_at = models.DateTimeField()
+    revoked = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return self.principal
+
+    @property
+    def principal(self) -> str:
+        """How the log names whoever holds it. A name outlives one token, so it can be rotated."""
+        return f"token:{self.name}"

@@ -1,0 +1,63 @@
+"""Creates, finds and revokes pipeline tokens."""
+
+import re
+import secrets
+from collections.abc import Iterable
+from datetime import timedelta
+
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from evidence.formats.digests import sha256
+from evidence.formats.errors import BadInput
+from evidence.ledger.topics import Agent
+from governance.accounts.events import TokenCreated, TokenRevoked, accounts_journal
+from governance.accounts.models import Scope, Token
+
+PREFIX = "glitnir_"  # lets secret scanners recognise one
+
+
+def create_token(name: str, scopes: Iterable[str], lifetime: timedelta) -> str:
+    if not re.fullmatch(r"\w[\w.@+/ -]{0,99}", name):
+        raise BadInput(
+            "bad_name",
+            _("This is not a name for a token."),
+            _("Use up to 100 letters, digits and the signs . @ + - _ /"),
+        )
+    secret = PREFIX + secrets.token_urlsafe(32)
+    with accounts_journal() as journal:
+        token = Token.objects.create(
+            name=name,
+            hash=_hash(secret),
+            scopes=sorted({Scope(scope).value for scope in scopes}),
+            expires_at=journal.now + lifetime,
+        )
+        journal.write(Agent.APPROVALS, TokenCreated(token.pk, name, token.scopes, token.expires_at))
+    return secret
+
+
+def current_tokens() -> QuerySet[Token]:
+    return Token.objects.filter(revoked=False, expires_at__gt=timezone.now())
+
+
+def find_token(secret: str) -> Token | None:
+    return current_tokens().filter(hash=_hash(secret)).first()
+
+
+def revoke_tokens(name: str) -> int:
+    with accounts_journal() as journal:
+        tokens = list(current_tokens().filter(name=name))
+        if not tokens:
+            cause = _("No current token has this name.")
+            raise BadInput("not_found", cause, _("`glitnir token list` shows them."))
+        for token in tokens:
+            token.revoked = True
+            token.save(update_fields=["revoked"])
+            journal.write(Agent.APPROVALS, TokenRevoked(token.pk, name))
+    return len(tokens)
+
+
+def _hash(secret: str) -> str:
+    # 256 random bits cannot be guessed, so a slow hash would only slow each request.
+    return sha256(secret.encode())

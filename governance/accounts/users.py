@@ -1,0 +1,33 @@
+"""Adds console users. Who is in which group is part of the audit trail."""
+
+from collections.abc import Iterable
+
+from django.contrib.auth.models import Group, User
+from django.contrib.auth.password_validation import validate_password
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+
+from evidence.formats.errors import BadInput
+from evidence.ledger.topics import Agent
+from governance.accounts.events import UserAdded, accounts_journal
+
+
+def add_user(name: str, password: str, groups: Iterable[str] = (), admin: bool = False) -> User:
+    user = User(username=User.normalize_username(name), is_staff=True, is_superuser=admin)
+    user.set_password(password)
+    # The graph's references ignore case, so `Payments` must be the group `payments`.
+    group_names = sorted({group.strip().lower() for group in groups})
+    with accounts_journal() as journal:
+        if User.objects.filter(username__iexact=user.username).exists():
+            raise BadInput("user_exists", _("This user already exists."), _("Pick another name."))
+        try:
+            user.full_clean()
+            validate_password(password, user)
+            for group in group_names:
+                Group(name=group).clean_fields()
+        except ValidationError as error:
+            raise BadInput("bad_user", " ".join(error.messages), _("Try again.")) from None
+        user.save()
+        user.groups.set(Group.objects.get_or_create(name=group)[0] for group in group_names)
+        journal.write(Agent.APPROVALS, UserAdded(user.username, group_names, admin))
+    return user

@@ -1,0 +1,123 @@
+"""Why a change is not simply conformant. The gravest reason gives the evaluation."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+
+from evidence.formats.change import Change
+from evidence.ontology.context import Context
+from evidence.sources.bundle import Bundle
+from governance.judgment.case import Coverage, Evaluation, EvidenceState, Finding, Loss, Reason
+
+# Each code, gravest first, with the evaluation that it forces.
+EFFECTS: dict[str, Evaluation] = {
+    "rule_failed": "violated",
+    "rule_error": "held",
+    "secret_hides_answer": "held",
+    "graph_missing": "held",
+    "target_unknown": "held",
+    "graph_stale": "held",
+    "graph_truncated": "held",
+    "graph_incomplete": "held",
+    "resource_destroyed": "conditional",
+    "resource_replaced": "conditional",
+    "resource_forgotten": "conditional",
+    "medium_rule_failed": "conditional",
+    "preexisting_failure": "conditional",
+    "rule_unknown": "conditional",
+    "provisioner_runs": "conditional",
+    "action_invoked": "conditional",
+    "action_unfamiliar": "conditional",
+    "plan_partial": "conditional",
+    "no_rule_applied": "conditional",
+}
+_EVIDENCE_STATES: dict[str, EvidenceState] = {
+    "graph_missing": "incomplete",
+    "target_unknown": "incomplete",
+    "graph_stale": "stale",
+    "graph_truncated": "incomplete",
+    "graph_incomplete": "incomplete",
+}
+_EXAMPLES = 3
+
+# A reason's code, and one thing that it is about.
+Ground = tuple[str, str]
+
+
+def collect(grounds: Iterable[Ground]) -> list[Reason]:
+    subjects: dict[str, list[str]] = defaultdict(list)
+    for code, subject in grounds:
+        subjects[code].append(subject)
+    return [
+        Reason(code, len(subjects[code]), _examples(subjects[code]))
+        for code in sorted(subjects, key=list(EFFECTS).index)
+    ]
+
+
+def _examples(subjects: list[str]) -> tuple[str, ...]:
+    distinct = list(dict.fromkeys(filter(None, subjects)))
+    return (*distinct[:_EXAMPLES], "…") if len(distinct) > _EXAMPLES else tuple(distinct)
+
+
+def evaluation_of(reasons: list[Reason]) -> Evaluation:
+    return EFFECTS[reasons[0].code] if reasons else "conformant"
+
+
+def evidence_state_of(reasons: list[Reason]) -> EvidenceState:
+    states = (_EVIDENCE_STATES[each.code] for each in reasons if each.code in _EVIDENCE_STATES)
+    return next(states, "complete")
+
+
+def from_findings(findings: list[Finding]) -> Iterator[Ground]:
+    for finding in findings:
+        grave = finding.severity in ("critical", "high")
+        if finding.result == "error":
+            yield "rule_error", finding.rule
+        elif finding.severity == "low":
+            continue  # advice
+        elif finding.result == "unknown":
+            yield (
+                "secret_hides_answer" if finding.secret and grave else "rule_unknown",
+                finding.rule,
+            )
+        elif finding.preexisting:
+            yield "preexisting_failure", finding.rule
+        else:
+            yield "rule_failed" if grave else "medium_rule_failed", finding.rule
+
+
+def from_change(change: Change, destroyed: list[Loss], coverage: Coverage) -> Iterator[Ground]:
+    for loss in destroyed:
+        if not loss.routine:
+            yield (
+                "resource_destroyed" if loss.action == "delete" else "resource_replaced",
+                loss.address,
+            )
+    for resource in change.resources:
+        if resource.action == "forget":
+            yield "resource_forgotten", resource.address
+        if resource.action == "other":
+            yield "action_unfamiliar", f"{resource.address} ({', '.join(resource.steps)})"
+        if resource.provisioners:
+            yield "provisioner_runs", resource.address
+    for invocation in change.invocations:
+        yield "action_invoked", invocation.address
+    if change.partial:
+        yield "plan_partial", ""
+    if not coverage.covered:
+        yield from (("no_rule_applied", name) for name in sorted(coverage.uncovered_types))
+
+
+def from_context(context: Context, evidence: Bundle, now: datetime) -> Iterator[Ground]:
+    if context.target is None:
+        return
+    if context.graph is None:
+        yield "graph_missing", ""
+        return
+    if not context.graph.affected:
+        yield "target_unknown", context.target
+    if any(item.kind == "graph" and item.is_stale(now) for item in evidence.items):
+        yield "graph_stale", ""
+    if context.graph.truncated:
+        yield "graph_truncated", ""
+    yield from (("graph_incomplete", name) for name in context.graph.unfollowed)

@@ -1,0 +1,142 @@
+"""Applies the rules in force to each changed resource."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from evidence.formats.catalog import Constraint
+from evidence.formats.cel.expression import RULE, TRUE, TYPE, Condition, Outcome, compile_condition
+from evidence.formats.cel.reads import EACH, Reads, merge, project
+from evidence.formats.change import Change, Resource
+from evidence.formats.digests import canonical
+from evidence.formats.values import UNKNOWN, Value, holds_hidden, show
+from evidence.ontology.context import Context, matches
+from governance.judgment.case import Coverage, Finding
+
+SEVERITIES = ("critical", "high", "medium", "low")
+_LONGEST_DETAIL = 200
+
+
+class _Rule(NamedTuple):
+    name: str
+    constraint: Constraint
+    condition: Condition
+
+
+def apply_rules(change: Change, context: Context) -> tuple[list[Finding], Coverage]:
+    """Every result but a pass, gravest first, and how much of the change any rule looked at."""
+    alike: dict[tuple[str, tuple[str, ...]], list[Resource]] = defaultdict(list)
+    for resource in change.resources:
+        if resource.action != "keep":
+            alike[resource.type, _actions(resource)].append(resource)
+
+    findings: list[Finding] = []
+    uncovered = Counter[str]()
+    for (resource_type, actions), resources in alike.items():
+        rules = [
+            _Rule(name, rule, compile_condition(rule.require, RULE))
+            for name, rule in context.catalog.rules.items()
+            if matches(resource_type, rule.types) and any(each in rule.actions for each in actions)
+        ]
+        if rules:
+            findings += _findings(rules, resources, context.environment or UNKNOWN)
+        else:
+            uncovered[resource_type] += len(resources)
+
+    findings.sort(key=_gravest_first)
+    changed = sum(map(len, alike.values()))
+    return findings, Coverage(
+        changed, changed - uncovered.total(), uncovered.total(), dict(uncovered)
+    )
+
+
+def _gravest_first(finding: Finding) -> tuple[object, ...]:
+    address = finding.address  # by length within one resource, so that [2] comes before [10]
+    place = (address.partition("[")[0], len(address), address)
+    return SEVERITIES.index(finding.severity), finding.rule, place
+
+
+def _actions(resource: Resource) -> tuple[str, ...]:
+    if resource.action != "other":
+        return (resource.action,)
+    # An unfamiliar action is no way round the rules: it also counts as what it looks like.
+    if resource.after is None:
+        return (*resource.steps, "delete")
+    return (*resource.steps, "create" if resource.before is None else "update")
+
+
+def _findings(
+    rules: list[_Rule], resources: list[Resource], environment: Value
+) -> Iterator[Finding]:
+    # Handing values to the engine costs more than evaluating, so it gets only what is read.
+    reads: Reads = {}
+    for rule in rules:
+        reads = merge(reads, rule.condition.reads)
+    for resource in resources:
+        variables = {
+            "before": resource.before,
+            "after": resource.after,
+            "action": resource.action,
+            TYPE: resource.type,
+            "address": resource.address,
+            "environment": environment,
+        }
+        needed = project(variables, reads)
+        activation = RULE.bind(needed)
+        partly_hidden = holds_hidden(needed)
+        for rule in rules:
+            condition = rule.condition
+            if partly_hidden and holds_hidden(own := project(needed, condition.reads)):
+                outcome = condition.on_partial(own)
+            else:
+                outcome = condition.on_known(activation)
+            if outcome is not TRUE:
+                yield _finding(rule, resource, outcome, needed)
+
+
+def _finding(rule: _Rule, resource: Resource, outcome: Outcome, variables: Value) -> Finding:
+    severity, reads = rule.constraint.severity, rule.condition.reads
+    address = resource.label
+    if outcome.answer == "error":
+        return Finding(rule.name, address, "error", severity, outcome.error)
+    detail = _detail(variables, reads)
+    if outcome.answer != "false":
+        return Finding(rule.name, address, "unknown", severity, detail, outcome.answer == "secret")
+    if severity == "high" and _is_inherited(resource, reads):
+        return Finding(rule.name, address, "fail", "medium", detail, preexisting=True)
+    return Finding(rule.name, address, "fail", severity, detail)
+
+
+def _is_inherited(resource: Resource, reads: dict[str, Reads]) -> bool:
+    """Whether an update fails only on attributes that it leaves alone."""
+    about_the_step = "before" in reads or "action" in reads or "after" not in reads
+    if (
+        resource.action != "update"
+        or about_the_step
+        or (resource.moved_from and "address" in reads)
+    ):
+        return False
+    # Compared as canonical bytes, since Python holds that true equals 1.
+    before, after = (project(side, reads["after"]) for side in (resource.before, resource.after))
+    return canonical(before) == canonical(after)
+
+
+def _detail(variables: Value, reads: dict[str, Reads]) -> str:
+    parts = [
+        part
+        for name, label in (("after", ""), ("before", "before."), ("environment", "environment."))
+        if name in reads
+        for part in _values_read(variables[name], reads[name], label)
+    ]
+    # What is set says more than what is not.
+    text = ", ".join(sorted(parts, key=lambda part: part.endswith(" = null")))
+    return text if len(text) <= _LONGEST_DETAIL else text[: _LONGEST_DETAIL - 1] + "…"
+
+
+def _values_read(value: Value, reads: Reads, prefix: str) -> Iterator[str]:
+    if type(value) is dict and reads and EACH not in reads:
+        for name, inner in sorted(reads.items()):
+            yield from _values_read(value.get(name), inner, f"{prefix}{name}.")
+    else:
+        shown = value if reads == {} else project(value, reads)
+        yield f"{prefix[:-1] or 'after'} = {show(shown)}"

@@ -1,0 +1,1 @@
+"""The life of a review: its revisions, its cases and its five axes."""

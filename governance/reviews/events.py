@@ -1,0 +1,61 @@
+"""The topics of a review's stream, in the order in which they first occur."""
+
+from evidence.formats.change import Counts
+from evidence.ledger.topics import Agent, FactDigest, Message, topic
+from governance.judgment.case import Evaluation, EvidenceState, OptionName
+
+
+@topic("review.opened", Agent.INTAKE)
+class ReviewOpened(Message, frozen=True):
+    kind: str
+    target: str
+    environment: str
+    unit: str
+    key: str
+
+
+@topic("change.revised", Agent.INTAKE)
+class ChangeRevised(Message, frozen=True):
+    revision: int
+    digest: str
+    change: FactDigest
+    counts: Counts
+    sender: str
+    actor: str
+    authors: tuple[str, ...]
+
+
+@topic("change.submitted", Agent.INTAKE)
+class ChangeSubmitted(Message, frozen=True):
+    revision: int
+    file_sha256: str
+    tool: str
+    sender: str
+    actor: str
+
+
+@topic("context.pinned", Agent.MEMORY)
+class ContextPinned(Message, frozen=True):
+    snapshot: FactDigest
+    context: FactDigest
+
+
+@topic("evidence.joined", Agent.JUDGE)
+class EvidenceJoined(Message, frozen=True):
+    bundle: FactDigest
+    state: EvidenceState
+
+
+@topic("case.judged", Agent.JUDGE)
+class CaseJudged(Message, frozen=True):
+    case: FactDigest
+    judge: int
+    evaluation: Evaluation
+    basis: str
+
+
+@topic("recommendation.recorded", Agent.AUDITOR)
+class RecommendationRecorded(Message, frozen=True):
+    case: FactDigest
+    option: OptionName
+    mode: str

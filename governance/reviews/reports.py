@@ -1,0 +1,105 @@
+"""A review as its readers see it."""
+
+from datetime import datetime
+
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+from msgspec import Struct, convert, structs
+
+from evidence.ledger.facts import Facts
+from evidence.ledger.journal import events_of
+from evidence.ledger.topics import Message, message_of
+from evidence.ontology.context import Context
+from evidence.ontology.snapshots import load_snapshot
+from evidence.sources.bundle import Bundle
+from governance.judgment.case import Case
+from governance.judgment.explanation import explain, explain_options
+from governance.judgment.report import Axes, EvidenceReport, ReviewReport
+from governance.judgment.scenario import Branch, branch
+from governance.reviews import events
+from governance.reviews.axes import EvaluationAxis, EvidenceAxis
+from governance.reviews.models import Review
+
+
+class TimelineEntry(Struct):
+    sequence: int
+    at: datetime
+    agent: str
+    topic: str
+    message: str
+    data: dict[str, object]
+    hash: str
+
+
+def axes_of(review: Review) -> Axes:
+    return convert(review, Axes, from_attributes=True)
+
+
+def report_on(review: Review, facts: Facts, url: str) -> ReviewReport:
+    case = facts.load(review.case, Case)
+    snapshot = load_snapshot(facts, review.snapshot)
+    items = facts.load(review.bundle, Bundle).items
+    return ReviewReport(
+        **structs.asdict(explain(case, get_language() or "en")),
+        id=str(review),
+        url=url,
+        kind=review.kind,
+        target=review.target,
+        environment=review.environment,
+        unit=review.unit,
+        key=review.key,
+        revision=review.revision,
+        digest=review.digest,
+        case=review.case,
+        basis=review.basis,
+        decision=None,
+        axes=axes_of(review),
+        affected=case.impact.affected,
+        impact=case.impact,
+        options=explain_options(case),
+        recommendation=case.recommendation,
+        approvals=case.approvals,
+        evidence=convert(items, list[EvidenceReport], from_attributes=True),
+        graph_release=snapshot.graph.number if snapshot.graph else None,
+        catalog_release=snapshot.catalog.number if snapshot.catalog else None,
+    )
+
+
+def scenario_of(review: Review, facts: Facts) -> Branch:
+    case = facts.load(review.case, Case)
+    return branch(facts.load(case.context, Context).graph, case.scenario)
+
+
+def timeline_of(review: Review, after: int, limit: int) -> list[TimelineEntry]:
+    entries = []
+    for event in events_of(review.stream).filter(sequence__gt=after)[:limit]:
+        message = message_of(event)
+        words, data = _in_words(message), structs.asdict(message)
+        entries.append(
+            TimelineEntry(
+                event.sequence, event.at, event.agent, event.topic, words, data, event.hash
+            )
+        )
+    return entries
+
+
+def _in_words(message: Message) -> str:
+    values = structs.asdict(message)
+    match message:
+        case events.ReviewOpened():
+            return _("Opened the review.")
+        case events.ChangeRevised():
+            return _("Recorded revision %(revision)d.") % values
+        case events.ChangeSubmitted(actor=""):
+            return _("Received a plan from %(sender)s (%(tool)s).") % values
+        case events.ChangeSubmitted():
+            return _("Received a plan from %(sender)s for %(actor)s (%(tool)s).") % values
+        case events.ContextPinned():
+            return _("Pinned the graph and the catalog.")
+        case events.EvidenceJoined(state=state):
+            return _("Joined the evidence: %(state)s.") % {"state": EvidenceAxis(state).label}
+        case events.CaseJudged(evaluation=state):
+            return _("Judged the change: %(state)s.") % {"state": EvaluationAxis(state).label}
+        case events.RecommendationRecorded():
+            return _("Recorded the recommendation. It authorises nothing.")
+    raise ValueError(f"no sentence for the topic {message.topic}")
