@@ -18,7 +18,7 @@ from benchmarks.varied import varied_plan
 
 SIZES = (10, 500, 5000)
 # The checks of Checkov's that are most like the twelve rules.
-CHECKOV_CHECKS = "CKV_AWS_" + ",CKV_AWS_".join(["3", "8", "16", "17", "24", "66", "79", "133", "157", "293"])
+CHECKOV_CHECKS = ",".join(f"CKV_AWS_{n}" for n in (3, 8, 16, 17, 24, 66, 79, 133, 157, 293))
 
 # Gives the seconds that one run took, and the failures that it found.
 Contender = Callable[[], tuple[float, int]]
@@ -120,9 +120,7 @@ def main(inputs: Path, runs: int) -> None:
     for program in ("conftest", "curl"):
         if not shutil.which(program):
             raise click.UsageError(f"{program} is not on the PATH")
-    click.echo(
-        "| Plan | Failures | Conftest | HTTP | `check` | `review` | Checkov | Peak MiB: Conftest / `check` |"
-    )
+    click.echo("| Plan | Failures | Conftest | HTTP | `check` | `review` | Checkov | Peak MiB |")
     click.echo("|---" * 8 + "|")
     met = []
     with (

@@ -30,7 +30,8 @@ def running_install(folder: Path, rules: Path) -> Iterator[dict[str, str]]:
     serve = [GLITNIR, "serve", "--port", str(port)]
     with subprocess.Popen(serve, env=environment, stdout=subprocess.PIPE) as server:
         try:
-            assert server.stdout and server.stdout.readline(), "the server did not start"
+            if not server.stdout or not server.stdout.readline():
+                raise SystemExit("the server did not start")
             (graph := folder / "graph.yaml").write_text(_TARGET)
             subprocess.check_output([GLITNIR, "publish", str(graph), str(rules)], env=environment)
             yield environment

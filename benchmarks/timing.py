@@ -27,7 +27,8 @@ def run(command: Sequence[object], environment: Mapping[str, str], expect: Seque
 def peak_mebibytes(command: Sequence[object], environment: Mapping[str, str]) -> float:
     # A child starts with its parent's peak, so a small process of its own has to launch it.
     launcher = (
-        "import resource, subprocess, sys; subprocess.call(sys.argv[1:], stdout=subprocess.DEVNULL);"
+        "import resource, subprocess, sys;"
+        "subprocess.call(sys.argv[1:], stdout=subprocess.DEVNULL);"
         "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
     )
     return int(run([sys.executable, "-c", launcher, *command], environment, [0]).output) / 1024

@@ -22,6 +22,8 @@ from glitnir.celery import app
 logger = logging.getLogger(__name__)
 
 _GRACE_SECONDS = 10
+# Celery warns root because of pickle, which this app does not accept.
+_NO_ROOT_WARNING = "ignore:You're running the worker with superuser"
 
 
 def claim_port(host: str, port: int) -> int:
@@ -89,7 +91,10 @@ def serve(host: str, port: int, on_ready: Callable[[], None]) -> None:
 def _start(command: list[str]) -> subprocess.Popen[bytes]:
     # Each in a process group of its own, so that what it forked can be ended with it; and in
     # the home folder, so that no file where the user stands can shadow a module.
-    environment = os.environ | {"GLITNIR_HOME": str(settings.HOME), "C_FORCE_ROOT": "1"}
+    environment = os.environ | {
+        "GLITNIR_HOME": str(settings.HOME),
+        "PYTHONWARNINGS": _NO_ROOT_WARNING,
+    }
     return subprocess.Popen(
         command, cwd=settings.HOME, env=environment, stdin=subprocess.DEVNULL, process_group=0
     )

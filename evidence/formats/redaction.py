@@ -7,6 +7,7 @@ hides every string that contains a remembered secret, wherever that secret was m
 import base64
 import json
 import math
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 
@@ -23,6 +24,9 @@ SHORTEST_TRACED = 8
 _PAIR_NAMES = ("name", "key", "Name", "Key", "ParameterKey", "parameter_name", "option_name")
 _PAIR_VALUES = frozenset({"value", "Value", "ParameterValue", "parameter_value"})
 _KUBERNETES_DATA = frozenset({"data", "stringData"})
+_SIGNS_OF_PAIRS = _PAIR_VALUES | _KUBERNETES_DATA
+# Text with none of these is a name or an identifier: no script, document or URL with a password.
+_needs_reading = re.compile(r'[ ="@\0]').search
 
 
 class Redactor:
@@ -74,35 +78,35 @@ class Redactor:
         return cleaned
 
     def _clean_map(self, value: dict[str, Value], depth: int, secret: bool) -> Value:
-        named = _secret_keys(value)
+        named = () if _SIGNS_OF_PAIRS.isdisjoint(value) else _secret_keys(value)
         cleaned = {}
         holds_secret = False
+        # This loop sees every attribute of a plan, so the usual leaves take no call.
         for name, item in value.items():
-            kind = type(item)
-            # This loop sees every attribute of a plan, so the usual leaves take no call.
-            if item is None:
-                continue
-            if item is not UNKNOWN and kind is not bool:
+            if item is UNKNOWN or item is True or item is False:
+                cleaned[name] = item
+            elif item is not None:
                 is_secret = (
-                    name in named
-                    or signs.is_secret_name(name)
+                    signs.is_secret_name(name)
+                    or name in named
                     or (secret and not signs.is_label_name(name))
                 )
-                item = self.clean(item, depth, is_secret)
-                holds_secret = holds_secret or (type(item) is bytes and item is not UNKNOWN)
-            cleaned[name if "\0" not in name else _visible(name)] = item
+                if is_secret or type(item) is not str or _needs_reading(item):
+                    item = self.clean(item, depth, is_secret)
+                    holds_secret = holds_secret or type(item) is bytes
+                cleaned[name] = item
+        if "\0" in "".join(cleaned):
+            cleaned = {_visible(name): item for name, item in cleaned.items()}
         return self.hide_checksums(cleaned) if holds_secret else cleaned
 
     def _clean_text(self, text: str, depth: int, secret: bool) -> Value:
         if secret and not signs.is_switch(text):
             return self.hide(text)
-        if (
-            ("=" in text or " " in text or ":" in text)
-            and signs.may_carry_secret(text)
-            and self._carries_secret(text, depth)
-        ):
+        if not _needs_reading(text):
+            return text
+        if signs.may_carry_secret(text) and self._carries_secret(text, depth):
             return self.marker(text)
-        return text if "\0" not in text else _visible(text)
+        return _visible(text)
 
     def _carries_secret(self, text: str, depth: int) -> bool:
         if text.lstrip()[:1] in ("{", "["):
@@ -133,10 +137,9 @@ def _secret_keys(value: dict[str, Value]) -> frozenset[str]:
     """The keys that are secret because of a neighbour, as in {name: DB_PASSWORD, value: ...}."""
     if value.get("kind") == "Secret":
         return _KUBERNETES_DATA
-    if not _PAIR_VALUES.isdisjoint(value):
-        names = (value.get(key) for key in _PAIR_NAMES)
-        if any(type(name) is str and signs.is_secret_name(name) for name in names):
-            return _PAIR_VALUES
+    names = (value.get(key) for key in _PAIR_NAMES)
+    if any(type(name) is str and signs.is_secret_name(name) for name in names):
+        return _PAIR_VALUES
     return frozenset()
 
 

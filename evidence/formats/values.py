@@ -5,7 +5,7 @@ A hidden leaf is `bytes`. No JSON value is, so a plan cannot pass its own text o
 
 from typing import Any, TypeAlias
 
-from msgspec import json
+from msgspec import json, msgpack
 
 Value: TypeAlias = Any
 
@@ -19,15 +19,13 @@ def is_secret(value: Value) -> bool:
 
 
 def is_hidden(value: Value) -> bool:
-    return value == UNKNOWN or is_secret(value)
+    return isinstance(value, bytes | bytearray) and (value == UNKNOWN or is_secret(value))
 
 
 def holds_hidden(value: Value) -> bool:
-    if type(value) is dict:
-        return any(map(holds_hidden, value.values()))
-    if type(value) is list:
-        return any(map(holds_hidden, value))
-    return isinstance(value, bytes | bytearray) and is_hidden(value)
+    # Text never holds the byte that opens a marker, and one search beats a walk in Python.
+    content = msgpack.encode(value)
+    return UNKNOWN in content or SECRET in content
 
 
 def show(value: Value) -> str:

@@ -39,15 +39,14 @@ class Document(NamedTuple):
         node = list(yaml.compose_all(self.source.text, yaml.CSafeLoader))[self.position]
         line = node.start_mark.line
         for step in path:
+            entries: dict[str | int, tuple[Any, Any]] = {}
             if isinstance(node, yaml.SequenceNode):
                 entries = {index: (item, item) for index, item in enumerate(node.value)}
             elif isinstance(node, yaml.MappingNode):
                 entries = {str(key.value): (key, item) for key, item in node.value}
-            else:
-                break
             if step not in entries:
                 break
-            start, node = entries[step]  # type: ignore[index]
+            start, node = entries[step]
             line = start.start_mark.line
         field = "".join(f"[{step}]" if type(step) is int else f".{step}" for step in path)
         return f"{self.source.path}:{line + 1}" + (f", {field[1:]}" if field else "")
@@ -59,6 +58,8 @@ def read_documents(source: Source) -> list[Document]:
         return [Document(source, *numbered) for numbered in enumerate(builder.documents())]
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
+        if mark and "depth" in str(getattr(error, "problem", "")):  # the parser looks ahead
+            raise limits.too_deep(f"{source.path}:{mark.line + 1}") from None
         raise BadInput(
             "bad_yaml",
             _("The YAML is not valid: %(problem)s.")

@@ -12,6 +12,7 @@ from django.views import defaults
 from rest_framework import exceptions
 
 from evidence.formats.errors import BadInput, TooLarge
+from glitnir.api.bodies import discard_body
 from glitnir.cli.client import Problem
 
 logger = logging.getLogger(__name__)
@@ -25,6 +26,7 @@ def problem(status: int, code: str, detail: str, fix: str, place: str = "") -> H
 
 
 def handle_exception(error: Exception, context: Any) -> HttpResponse | None:
+    discard_body(context["request"])
     match error:
         case BadInput():
             status = 413 if isinstance(error, TooLarge) else 422

@@ -4,31 +4,33 @@ from typing import Any
 
 import msgspec
 from drf_spectacular.extensions import OpenApiAuthenticationExtension, OpenApiSerializerExtension
-from drf_spectacular.plumbing import ResolvedComponent
+from drf_spectacular.plumbing import ComponentIdentity, ResolvedComponent
 
 from glitnir.api.problems import MEDIA_TYPE
 from glitnir.cli.client import Problem
 
 
-class StructSchema(OpenApiSerializerExtension):  # type: ignore[no-untyped-call]
+class StructSchema(OpenApiSerializerExtension):
     target_class = "msgspec.Struct"
     match_subclasses = True
 
     def get_name(self, *_: Any) -> str:
         return str(self.target.__name__)
 
+    def get_identity(self, *_: Any) -> Any:
+        return ComponentIdentity(self.get_name())
+
     def map_serializer(self, auto_schema: Any, direction: Any) -> dict[str, Any]:
-        __, schemas = msgspec.json.schema_components(
-            [self.target], ref_template="#/components/schemas/{name}"
-        )
+        template = "#/components/schemas/{name}"
+        _, schemas = msgspec.json.schema_components([self.target], ref_template=template)
         own = schemas.pop(self.get_name())
         for name, schema in schemas.items():
-            component = ResolvedComponent(name, ResolvedComponent.SCHEMA, schema, name)  # type: ignore[no-untyped-call]
+            component = ResolvedComponent(name, "schemas", schema, ComponentIdentity(name))
             auto_schema.registry.register_on_missing(component)
         return dict(own)
 
 
-class BearerSchema(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]
+class BearerSchema(OpenApiAuthenticationExtension):
     target_class = "glitnir.api.access.BearerToken"
     name = "token"
 

@@ -31,7 +31,6 @@ class ReviewAdmin(ModelAdmin):
     search_help_text = _("Number, target, environment, key or actor")
     ordering = ["-submitted_at"]
     list_per_page = 25
-    show_full_result_count = False
     actions = None
 
     def has_module_permission(self, request: HttpRequest) -> bool:

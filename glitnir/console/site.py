@@ -14,6 +14,9 @@ class Console(UnfoldAdminSite):
     def index(self, request: HttpRequest, extra_context: Any = None) -> Any:
         return redirect("admin:governance_review_changelist")
 
+    def app_index(self, request: HttpRequest, app_label: str, extra_context: Any = None) -> Any:
+        return self.index(request)
+
     def login(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         return redirect(f"{reverse('login')}?{urlencode({'next': request.GET.get('next', '')})}")
 

@@ -1,6 +1,7 @@
 """A review as its readers see it."""
 
 from datetime import datetime
+from typing import Any
 
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
@@ -27,7 +28,7 @@ class TimelineEntry(Struct):
     agent: str
     topic: str
     message: str
-    data: dict[str, object]
+    data: dict[str, Any]
     hash: str
 
 

@@ -16,8 +16,8 @@ HIDDEN_ERROR = "depends on a hidden value"
 # The hidden leaves that the running evaluation has stumbled on.
 touched: ContextVar[list[bytes]] = ContextVar("touched")
 
-# These move or count a list's elements without looking at them.
-_SHALLOW = {"size", "dyn", "type", "_+_", "_?_:_", "_&&_", "_||_", "!_", "@not_strictly_false"}
+# These pass a list or a map on without looking inside.
+_SHALLOW = {"dyn", "type", "_+_", "_?_:_", "_&&_", "_||_", "!_", "@not_strictly_false"}
 _VALUE = Node("name", "@value")
 
 
@@ -29,15 +29,19 @@ def guard(node: Node) -> Node:
         case Node("name", name) if name.startswith("@"):  # a loop's own accumulator
             return rebuilt
         case Node("name" | "select") | Node("call", "_[_]"):
-            is_bytes = _call("_==_", _call("type", _VALUE), Node("name", "bytes"))
-            return _checked(rebuilt, _call("_?_:_", is_bytes, _ours("@known", _VALUE), FALSE))
+            return _checked_if("bytes", rebuilt, "@known")
         case Node("has", field):
             return _ours("@has", *children, string(field))
+        case Node("loop") | Node("call" | "method", "size"):
+            keyed = _checked_if("map", children[0], "@keys_known")
+            return node._replace(children=(keyed, *children[1:]))
+        case Node("call", "_==_" | "_!=_") if any(map(_is_scalar, children)):
+            return rebuilt
         case Node("call", "_==_"):
             return _ours("@equal", *children)
         case Node("call", "_!=_"):
             return _call("!_", _ours("@equal", *children))
-        case Node("call", "@in"):
+        case Node("call", "@in") if children[0][:2] != ("call", "type"):
             return _ours("@contains", *children)
         case Node("call" | "method", name) if name not in _SHALLOW:
             wholly_known = (_checked(child, _ours("@known", _VALUE)) for child in children)
@@ -60,6 +64,15 @@ def _checked(node: Node, check: Node) -> Node:
     return Node("loop", "@none", (Node("list"), node, FALSE, _VALUE, result), accumulator="@value")
 
 
+def _checked_if(kind: str, node: Node, check: str) -> Node:
+    is_kind = _call("_==_", _call("type", _VALUE), Node("name", kind))
+    return _checked(node, _call("_?_:_", is_kind, _ours(check, _VALUE), FALSE))
+
+
+def _is_scalar(node: Node) -> bool:
+    return node.kind == "constant" or node[:2] == ("call", "type")
+
+
 def _stumble(leaves: list[bytes]) -> NoReturn:
     touched.get().extend(leaves)
     raise ValueError(HIDDEN_ERROR)
@@ -76,6 +89,10 @@ def _known(value: Value) -> bool:
     if leaves := _hidden_leaves(value):
         _stumble(leaves)
     return True
+
+
+def _keys_known(attributes: Value) -> bool:
+    return all(_has(attributes, name) for name in attributes)
 
 
 def _has(attributes: Value, name: Value) -> bool:
@@ -129,6 +146,7 @@ def _contains(element: Value, container: Value) -> bool:
 
 FUNCTIONS: dict[str, Callable[..., bool]] = {
     "@known": _known,
+    "@keys_known": _keys_known,
     "@has": _has,
     "@equal": _equal,
     "@contains": _contains,

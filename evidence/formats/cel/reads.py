@@ -44,7 +44,11 @@ def project(value: Value, reads: Reads) -> Value:
     if type(value) is dict:
         if EACH in reads:
             return value
-        return {name: project(value[name], inner) for name, inner in reads.items() if name in value}
+        part = {}
+        for name, inner in reads.items():
+            if name in value:
+                part[name] = value[name] if inner is None else project(value[name], inner)
+        return part
     if type(value) is list:
         # A list that is read as if it were a map fails whatever it holds.
         return [project(item, reads[EACH]) for item in value] if EACH in reads else []

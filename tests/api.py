@@ -1,0 +1,59 @@
+"""The HTTP API, called in this process as a pipeline would call it."""
+
+import json
+from datetime import timedelta
+from urllib.parse import urlencode
+
+from evidence.ledger import jobs
+from governance.accounts.models import Scope
+from governance.accounts.tokens import create_token
+from tests.documents import as_yaml
+
+WHERE = {"target": "checkout", "environment": "production", "key": "pr-1", "actor": "engineer"}
+
+
+class Api:
+    def __init__(self, client, name="pipeline", scopes=Scope.values):
+        self.client = client
+        self.token = create_token(name, scopes, timedelta(days=365))
+
+    def call(self, method, path, body=b"", headers=None):
+        headers = {"Authorization": f"Bearer {self.token}"} | (headers or {})
+        return self.client.generic(method, f"/api/v1/{path}", body, headers=headers)
+
+    def get(self, path):
+        return succeeded(self.call("GET", path))
+
+    def try_publish(self, *documents):
+        upload = {"files": [{"path": "estate.yaml", "text": as_yaml(*documents)}]}
+        return self.call("POST", "releases/", json.dumps(upload))
+
+    def publish(self, *documents):
+        return succeeded(self.try_publish(*documents))
+
+    def try_submit(self, content, headers=None, **query):
+        return self.call("POST", f"changes/?{urlencode(WHERE | query, True)}", content, headers)
+
+    def submit(self, content, headers=None, **query):
+        return succeeded(self.try_submit(content, headers, **query))
+
+    def review(self, review):
+        return self.get(f"reviews/{review['id']}/")
+
+    def topics(self, review):
+        return [event["topic"] for event in self.get(f"reviews/{review['id']}/events/")["results"]]
+
+
+def succeeded(response):
+    assert response.status_code in (200, 201), response.content
+    return response.json()
+
+
+def reasons(review):
+    return [reason["code"] for reason in review["reasons"]]
+
+
+def work_off_jobs():
+    """What the worker would do, until nothing is due."""
+    while job := jobs.due_jobs().first():
+        jobs.run_job(job.pk)

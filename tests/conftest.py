@@ -1,0 +1,60 @@
+from datetime import timedelta
+
+import pytest
+from click.testing import CliRunner
+from django.utils import timezone
+from hypothesis import settings
+
+from glitnir.cli.main import main
+from tests.api import Api
+from tests.documents import component
+from tests.live import Install
+
+settings.register_profile("quick", derandomize=True, database=None, deadline=None, max_examples=300)
+settings.load_profile("quick")
+
+
+@pytest.fixture
+def api(db, client):
+    return Api(client)
+
+
+@pytest.fixture
+def shop(api):
+    """An API whose graph has storefront -> checkout -> payments, and search apart."""
+    api.publish(
+        component("storefront", dependsOn=["component:checkout"]),
+        component("checkout", dependsOn=["component:payments"]),
+        component("payments"),
+        component("search"),
+    )
+    return api
+
+
+@pytest.fixture
+def wait(monkeypatch):
+    """Moves the server's clock forward."""
+
+    def forward(**length):
+        before = timezone.now
+        monkeypatch.setattr(timezone, "now", lambda: before() + timedelta(**length))
+
+    return forward
+
+
+@pytest.fixture
+def cli(tmp_path, monkeypatch):
+    """Runs a client command in this process, in an empty folder."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("gc.disable", lambda: None)
+    return lambda *words, **options: CliRunner().invoke(
+        main, list(map(str, words)), catch_exceptions=False, **options
+    )
+
+
+@pytest.fixture(scope="session")
+def live(tmp_path_factory):
+    """One real `glitnir serve`, shared by tests that each publish what they need."""
+    with Install(tmp_path_factory.mktemp("live")) as install:
+        install.serve()
+        yield install

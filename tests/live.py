@@ -1,0 +1,113 @@
+"""A real install in its own processes: on PostgreSQL and Redis if the tests were given them."""
+
+import itertools
+import json
+import os
+import socket
+import subprocess
+import sys
+import time
+import urllib.error
+import urllib.request
+import uuid
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import psycopg
+
+from tests.documents import as_yaml
+
+GLITNIR = str(Path(sys.executable).with_name("glitnir"))
+POSTGRES = os.environ.get("GLITNIR_TEST_POSTGRES")
+REDIS = os.environ.get("GLITNIR_TEST_REDIS")
+_redis_databases = itertools.cycle(range(16))
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def eventually(look, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (seen := look()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.1)
+    return seen
+
+
+def plain_environment():
+    ours = ("GLITNIR_", "DATABASE_URL", "REDIS_URL", "DJANGO_")
+    return {name: value for name, value in os.environ.items() if not name.startswith(ours)}
+
+
+class Install:
+    def __init__(self, folder, **variables):
+        self.folder, self.port, self.server = folder, free_port(), None
+        self.url, self.log = f"http://127.0.0.1:{self.port}", folder / "serve.log"
+        self.database = f"glitnir_{uuid.uuid4().hex}"
+        self.environment = plain_environment() | variables
+        self.environment |= {"GLITNIR_HOME": str(folder / "home"), "GLITNIR_URL": self.url}
+        if POSTGRES:
+            url = urlsplit(POSTGRES)._replace(path=f"/{self.database}")
+            self.environment["DATABASE_URL"] = url.geturl()
+        if REDIS:
+            self.environment["REDIS_URL"] = f"{REDIS}/{next(_redis_databases)}"
+
+    def __enter__(self):
+        self._administer(f"CREATE DATABASE {self.database}")
+        scopes = [word for each in ("read", "submit", "publish") for word in ("--scope", each)]
+        self.token = self.run("token", "create", "pipeline", *scopes).stdout.strip()
+        self.environment["GLITNIR_TOKEN"] = self.token
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+        self._administer(f"DROP DATABASE {self.database} WITH (FORCE)")
+
+    def _administer(self, statement):
+        if POSTGRES:
+            with psycopg.connect(POSTGRES, autocommit=True) as connection:
+                connection.execute(statement)
+
+    def serve(self):
+        with self.log.open("w") as log:
+            command = [GLITNIR, "serve", "--port", str(self.port)]
+            self.server = subprocess.Popen(command, env=self.environment, stdout=log, stderr=log)
+        eventually(lambda: "/admin/" in self.log.read_text() or self.server.poll() is not None)
+        assert self.server.poll() is None, self.log.read_text()
+
+    def stop(self):
+        if self.server:
+            self.server.terminate()
+            return self.server.wait(30)
+        return None
+
+    def run(self, *words, expect=0, stdin=None, **variables):
+        done = subprocess.run(
+            [GLITNIR, *map(str, words)],
+            env=self.environment | variables,
+            cwd=self.folder,
+            input=stdin,
+            capture_output=True,
+            text=True,
+            timeout=120,
+        )
+        assert done.returncode == expect, done.stdout + done.stderr
+        return done
+
+    def publish(self, *documents):
+        (self.folder / "estate.yaml").write_text(as_yaml(*documents))
+        self.run("publish", "estate.yaml")
+
+    def call(self, path, body=None):
+        headers = {"Authorization": f"Bearer {self.token}"}
+        request = urllib.request.Request(f"{self.url}/api/v1/{path}", body, headers)
+        try:
+            with urllib.request.urlopen(request, timeout=60) as reply:
+                return reply.status, json.load(reply)
+        except urllib.error.HTTPError as refusal:
+            return refusal.code, json.load(refusal)
+
+    def submit(self, content, key, target="checkout"):
+        return self.call(f"changes/?target={target}&environment=production&key={key}", content)

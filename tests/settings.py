@@ -1,0 +1,15 @@
+"""The real settings, pointed away from any install that the developer has."""
+
+import os
+import tempfile
+
+_home = tempfile.TemporaryDirectory(prefix="glitnir-test-")
+for _name in ("DATABASE_URL", "REDIS_URL", "GLITNIR_URL", "GLITNIR_TOKEN", "GLITNIR_PUBLIC_URL"):
+    os.environ.pop(_name, None)
+os.environ["GLITNIR_HOME"] = _home.name
+if _postgres := os.environ.get("GLITNIR_TEST_POSTGRES"):
+    os.environ["DATABASE_URL"] = _postgres
+
+from glitnir.settings import *  # noqa: E402, F403
+
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
