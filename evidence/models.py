@@ -2,5 +2,6 @@
 
 from evidence.ledger.models import Event, Fact, Job
 from evidence.ontology.models import Publication
+from evidence.sources.models import DrillRecord, Reading
 
-__all__ = ["Event", "Fact", "Job", "Publication"]
+__all__ = ["DrillRecord", "Event", "Fact", "Job", "Publication", "Reading"]

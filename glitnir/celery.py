@@ -14,7 +14,7 @@ app = Celery("glitnir")
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.set_default()
 app.conf.beat_schedule = {
-    "sweep": {"task": "glitnir.sweep", "schedule": 2.0, "options": {"expires": 10}},
+    "sweep": {"task": "glitnir.sweep", "schedule": 1.0, "options": {"expires": 10}},
     "tidy": {"task": "glitnir.tidy_queue", "schedule": 600.0, "options": {"expires": 600}},
 }
 

@@ -5,44 +5,55 @@ import shlex
 import sys
 from datetime import timedelta
 from pathlib import Path
+from typing import NamedTuple
 
 import click
 
 from evidence.formats.estate import gather
+from evidence.formats.evidence_files import EvidenceFile
 from evidence.ontology.steward import publish
 from glitnir.assets import ASSETS
 from glitnir.cli.terminal import badge
 from governance.accounts.models import Scope
 from governance.accounts.tokens import create_token
 from governance.accounts.users import add_user
-from governance.reviews.intake import Submission, submit
+from governance.reviews.intake import Answer, Submission, submit
 from governance.reviews.journal import ReviewName
 from governance.reviews.reports import report_on
 
 EXAMPLES = ASSETS / "examples"
-# Each example plan, and the service that it is sent for.
-PLANS = {
-    "add-log-group": "search",
-    "open-ssh": "checkout",
-    "replace-database": "orders",
-    "new-service": "loyalty",
-}
+
+
+class Example(NamedTuple):
+    key: str
+    service: str
+    change: str
+    base: str | None = None
+    evidence: tuple[str, ...] = ()
+
+
+CHANGES = [
+    Example("add-log-group", "search", "plans/add-log-group.json"),
+    Example("open-ssh", "checkout", "plans/open-ssh.json"),
+    Example("replace-database", "orders", "plans/replace-database.json", evidence=("orders-cost",)),
+    Example("new-service", "loyalty", "plans/new-service.json"),
+    Example("release-cart", "cart", "manifests/cart-1.5.yaml", base="manifests/cart-1.4.yaml"),
+]
+SENDER = "token:demo"
 USERS = {"admin": [], "owner": ["commerce"], "architect": ["architecture-board"]}
 
 
 def set_up(url: str) -> str:
     """Publish, review and add users; give what to print once the server answers."""
-    published = publish(gather([EXAMPLES / "estate"]), "demo")
+    published = publish(gather([EXAMPLES / "estate"]), SENDER)
     entities = published.graph.size if published.graph else 0
     lines = ["", f"Published an example estate of {entities} entities, and reviewed:", ""]
-    for plan, service in PLANS.items():
-        name = ReviewName(f"component:default/{service}", "production", "", plan)
-        content = (EXAMPLES / "plans" / f"{plan}.json").read_bytes()
-        review, facts, _ = submit(content, Submission(name, "demo", actor="engineer"))
+    for example in CHANGES:
+        review, facts, _ = _submit(example)
         report = report_on(review, facts, url="")
         verdict = badge(report.evaluation, width=11)
         why = report.reasons[0].message if report.reasons else report.verdict
-        lines.append(f"  {review}  {verdict} {plan:<17} {why}")
+        lines.append(f"  {review}  {verdict} {example.key:<17} {why}")
 
     lines += ["", f"{click.style('Console:', bold=True)} {url}/admin/", ""]
     for user, groups in USERS.items():
@@ -66,4 +77,15 @@ def set_up(url: str) -> str:
             f"No plan at hand? There are some in {EXAMPLES / 'plans'}",
             "Ctrl-C stops the demo and deletes its data.",
         ]
+    )
+
+
+def _submit(example: Example) -> Answer:
+    name = ReviewName(f"component:default/{example.service}", "production", "", example.key)
+    evidence = (EXAMPLES / "evidence" / f"{each}.yaml" for each in example.evidence)
+    return submit(
+        (EXAMPLES / example.change).read_bytes(),
+        Submission(name, SENDER, actor="engineer"),
+        (EXAMPLES / example.base).read_bytes() if example.base else None,
+        [EvidenceFile(path.read_bytes()) for path in evidence],
     )

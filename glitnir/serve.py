@@ -43,7 +43,7 @@ def claim_port(host: str, port: int) -> int:
 
 def commands(host: str, port: int) -> dict[str, list[str]]:
     python = [sys.executable, "-m"]
-    workers = os.environ.get("GLITNIR_WEB_WORKERS") or "2"
+    workers = str(settings.WEB_WORKERS)
     celery = [*python, "celery", "--quiet", "--app", "glitnir.celery"]
     return {
         "web": [
@@ -52,7 +52,7 @@ def commands(host: str, port: int) -> dict[str, list[str]]:
             *("--respawn-failed-workers", "--workers-kill-timeout", "8", "--log-level", "error"),
         ],
         "worker": [
-            *(*celery, "worker", "--pool", "threads", "--concurrency", "4"),
+            *(*celery, "worker", "--pool", "threads", "--concurrency", "8"),
             *("--without-mingle", "--without-gossip", "--without-heartbeat"),
         ],
         "beat": [*celery, "beat"],

@@ -3,30 +3,37 @@
 import os
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
 
 import dj_database_url
 import platformdirs
 
 from evidence.ledger.keys import stored_key
 from glitnir.assets import ASSETS
+from glitnir.cli.environment import host_of, setting, whole_number
 
 HOME = Path(os.environ.get("GLITNIR_HOME") or platformdirs.user_data_path("glitnir"))
 HOME = HOME.expanduser().resolve()
-HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
 KEYS = HOME / "keys"
-SECRET_KEY = stored_key(KEYS / "session.key").hex()
+with setting("GLITNIR_HOME"):
+    HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
+    SECRET_KEY = stored_key(KEYS / "session.key").hex()
+WEB_WORKERS = whole_number("GLITNIR_WEB_WORKERS", 2)
 
 PUBLIC_URL = os.environ.get("GLITNIR_PUBLIC_URL", "").rstrip("/")
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [urlsplit(PUBLIC_URL).hostname])]
+with setting("GLITNIR_PUBLIC_URL"):
+    ALLOWED_HOSTS = [
+        "localhost",
+        "127.0.0.1",
+        "[::1]",
+        *([host_of(PUBLIC_URL)] if PUBLIC_URL else []),
+    ]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
 
-DATABASES: dict[str, Any] = {
-    "default": dj_database_url.parse(url)
-    if (url := os.environ.get("DATABASE_URL"))
-    else {"ENGINE": "django.db.backends.sqlite3", "NAME": HOME / "glitnir.sqlite3"}
-}
+_EMBEDDED = {"ENGINE": "django.db.backends.sqlite3", "NAME": HOME / "glitnir.sqlite3"}
+with setting("DATABASE_URL"):
+    _url = os.environ.get("DATABASE_URL")
+    DATABASES: dict[str, Any] = {"default": dj_database_url.parse(_url) if _url else _EMBEDDED}
 _options = DATABASES["default"].setdefault("OPTIONS", {})
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     DATABASES["default"]["CONN_MAX_AGE"] = None
@@ -40,12 +47,13 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     }
 else:
     DATABASES["default"]["CONN_HEALTH_CHECKS"] = True
-    _options["pool"] = {"min_size": 1, "max_size": 8, "timeout": 10}
+    _options["pool"] = {"min_size": 1, "max_size": 10, "timeout": 10}
     _options.setdefault("options", "-c lock_timeout=30s")
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 EMBEDDED_QUEUE = None if os.environ.get("REDIS_URL") else HOME / "queue.sqlite3"
 CELERY_BROKER_URL = os.environ.get("REDIS_URL") or f"sqla+sqlite:///{EMBEDDED_QUEUE}"
+MAX_BACKLOG = whole_number("GLITNIR_MAX_BACKLOG", 5000)
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
@@ -78,6 +86,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
+APPEND_SLASH = False  # a redirect would turn a POST into a GET
 ROOT_URLCONF = "glitnir.urls"
 TEMPLATES = [
     {

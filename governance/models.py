@@ -1,6 +1,6 @@
 """Django looks for models here; each feature keeps its own."""
 
 from governance.accounts.models import Token
-from governance.reviews.models import AnsweredRequest, Review
+from governance.reviews.models import AnsweredRequest, Review, Watch
 
-__all__ = ["AnsweredRequest", "Review", "Token"]
+__all__ = ["AnsweredRequest", "Review", "Token", "Watch"]

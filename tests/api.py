@@ -5,6 +5,7 @@ from datetime import timedelta
 from urllib.parse import urlencode
 
 from evidence.ledger import jobs
+from glitnir.cli.client import as_form
 from governance.accounts.models import Scope
 from governance.accounts.tokens import create_token
 from tests.documents import as_yaml
@@ -17,9 +18,9 @@ class Api:
         self.client = client
         self.token = create_token(name, scopes, timedelta(days=365))
 
-    def call(self, method, path, body=b"", headers=None):
+    def call(self, method, path, body=b"", headers=None, **more):
         headers = {"Authorization": f"Bearer {self.token}"} | (headers or {})
-        return self.client.generic(method, f"/api/v1/{path}", body, headers=headers)
+        return self.client.generic(method, f"/api/v1/{path}", body, headers=headers, **more)
 
     def get(self, path):
         return succeeded(self.call("GET", path))
@@ -36,6 +37,24 @@ class Api:
 
     def submit(self, content, headers=None, **query):
         return succeeded(self.try_submit(content, headers, **query))
+
+    def try_attach(self, review, content, **query):
+        return self.call("POST", f"reviews/{review['id']}/evidence/?{urlencode(query)}", content)
+
+    def attach(self, review, content, **query):
+        return succeeded(self.try_attach(review, content, **query))
+
+    def try_submit_form(self, **files):
+        parts = [
+            (field, f"{field}.txt", content)
+            for field, given in files.items()
+            for content in (given if isinstance(given, list) else [given])
+        ]
+        body, kind = as_form(parts)
+        return self.call("POST", f"changes/?{urlencode(WHERE)}", body, content_type=kind)
+
+    def submit_form(self, **files):
+        return succeeded(self.try_submit_form(**files))
 
     def review(self, review):
         return self.get(f"reviews/{review['id']}/")

@@ -9,6 +9,7 @@ from glitnir.cli.main import main
 from tests.api import Api
 from tests.documents import component
 from tests.live import Install
+from tests.providers import Provider
 
 settings.register_profile("quick", derandomize=True, database=None, deadline=None, max_examples=300)
 settings.load_profile("quick")
@@ -50,6 +51,14 @@ def cli(tmp_path, monkeypatch):
     return lambda *words, **options: CliRunner().invoke(
         main, list(map(str, words)), catch_exceptions=False, **options
     )
+
+
+@pytest.fixture
+def provider(monkeypatch):
+    """A server on loopback that the source `metrics` is set to."""
+    with Provider() as provider:
+        monkeypatch.setenv("GLITNIR_PROVIDER_METRICS_URL", provider.url)
+        yield provider
 
 
 @pytest.fixture(scope="session")

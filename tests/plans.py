@@ -2,7 +2,7 @@
 
 import json
 
-from evidence.formats.terraform.plan import read_plan
+from evidence.formats.changes import read_change
 
 KEY = b"k" * 32
 
@@ -31,5 +31,5 @@ def log_group(days=30, **attributes):
     return plan(resource("aws_cloudwatch_log_group.main", after))
 
 
-def read(content, volatile=(), key=KEY):
-    return read_plan(content, key, volatile).change
+def read(content, volatile=(), key=KEY, base=None):
+    return read_change(content, key, volatile, base).change

@@ -1,22 +1,26 @@
-"""The catalog's documents, as their authors write them. An unknown field is an error."""
+"""The catalog's documents, as their authors write them."""
 
+from datetime import UTC, datetime
 from typing import Annotated, Literal, TypeAlias
 
 from msgspec import Meta, Struct, field
 
-from evidence.formats import durations
+from evidence.formats import intent
+from evidence.formats.durations import parse_moment
+from evidence.formats.fields import (
+    Dated,
+    Duration,
+    EvidenceKind,
+    Expression,
+    Manifest,
+    Name,
+    Strict,
+    Text,
+)
 
 Severity: TypeAlias = Literal["critical", "high", "medium", "low"]
 Mode: TypeAlias = Literal["observe", "enforce"]
 RuleAction: TypeAlias = Literal["create", "update", "replace", "delete", "forget"]
-Name: TypeAlias = Annotated[str, Meta(pattern=r"^\w[\w.-]*$", max_length=100)]
-Text: TypeAlias = Annotated[str, Meta(min_length=1, max_length=1000)]
-Expression: TypeAlias = Annotated[str, Meta(min_length=1, max_length=4000)]
-Duration: TypeAlias = Annotated[str, Meta(pattern=durations.PATTERN)]
-
-
-class Strict(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, rename="camel"):
-    pass
 
 
 class Translations(Strict, frozen=True):
@@ -24,7 +28,7 @@ class Translations(Strict, frozen=True):
     ko: Text | None = None
 
 
-class Constraint(Strict, frozen=True):
+class Constraint(Dated, frozen=True, kw_only=True):
     """A rule over one changed resource."""
 
     severity: Severity
@@ -44,6 +48,12 @@ class Approval(Strict, frozen=True):
     when: Expression | None = None
 
 
+class RequiredEvidence(Strict, frozen=True):
+    kind: EvidenceKind
+    name: Text | None = None
+    environments: tuple[Text, ...] = ()
+
+
 class Profile(Strict, frozen=True):
     """How reviews are conducted."""
 
@@ -56,32 +66,80 @@ class Profile(Strict, frozen=True):
     service_tags: tuple[Text, ...] = ("service",)
     graph_ttl: Duration = "30d"
     max_affected: Annotated[int, Meta(ge=1, le=100_000)] = 1000
+    required_evidence: tuple[RequiredEvidence, ...] = ()
+    evidence_deadline: Duration = "10m"
+    evidence_attempts: Annotated[int, Meta(ge=1, le=100)] = 12
 
     def enforces(self) -> bool:
         return "enforce" in (self.mode.values() if isinstance(self.mode, dict) else [self.mode])
 
 
-class Metadata(Strict, frozen=True):
-    name: Name
-    description: str = ""
-
-
-class Envelope(Strict, frozen=True, tag_field="kind"):
-    api_version: Literal["glitnir/v1"]
-    metadata: Metadata
-
-
-class ArchitectureConstraint(Envelope, frozen=True, tag=True):
+class ArchitectureConstraint(Manifest, frozen=True, tag=True):
     spec: Constraint
 
 
-class ReviewProfile(Envelope, frozen=True, tag=True):
+class ServiceObjective(Manifest, frozen=True, tag=True):
+    spec: intent.ServiceLevel
+
+
+class RecoveryObjective(Manifest, frozen=True, tag=True):
+    spec: intent.Recovery
+
+
+class CostObjective(Manifest, frozen=True, tag=True):
+    spec: intent.Budget
+
+
+class Ownership(Manifest, frozen=True, tag=True):
+    spec: intent.Owner
+
+
+class ChangeWindow(Manifest, frozen=True, tag=True):
+    spec: intent.Window
+
+
+class EvidenceSource(Manifest, frozen=True, tag=True):
+    spec: intent.Origin
+
+
+class ActionType(Manifest, frozen=True, tag=True):
+    spec: intent.Procedure
+
+
+class ReviewProfile(Manifest, frozen=True, tag=True):
     spec: Profile = Profile()
 
 
-CatalogDocument: TypeAlias = ArchitectureConstraint | ReviewProfile
+AnyObjective: TypeAlias = ServiceObjective | RecoveryObjective | CostObjective
+CatalogDocument: TypeAlias = (
+    ArchitectureConstraint
+    | AnyObjective
+    | Ownership
+    | ChangeWindow
+    | EvidenceSource
+    | ActionType
+    | ReviewProfile
+)
 
 
 class Catalog(Struct, frozen=True):
-    rules: dict[str, Constraint] = {}
-    profile: Profile = Profile()
+    documents: tuple[CatalogDocument, ...] = ()
+
+    @property
+    def profile(self) -> Profile:
+        profiles = (each.spec for each in self.documents if isinstance(each, ReviewProfile))
+        return next(profiles, Profile())
+
+
+EARLIEST, LATEST = datetime.min.replace(tzinfo=UTC), datetime.max.replace(tzinfo=UTC)
+
+
+def period(document: CatalogDocument) -> tuple[datetime, datetime]:
+    """From when the document is in force, and from when it no longer is."""
+    spec = document.spec
+    if not isinstance(spec, Dated):
+        return EARLIEST, LATEST
+    return (
+        parse_moment(spec.effective_from) if spec.effective_from else EARLIEST,
+        parse_moment(spec.effective_until) if spec.effective_until else LATEST,
+    )

@@ -1,37 +1,51 @@
 """Reads catalog documents into a catalog, and refuses it whole if any one is wrong."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import get_args
 
-from evidence.formats.catalog import ArchitectureConstraint, Catalog, Profile, ReviewProfile
-from evidence.formats.cel.expression import APPROVAL, RULE, Dialect, compile_condition
+from evidence.formats import openslo
+from evidence.formats.catalog import (
+    Catalog,
+    CatalogDocument,
+    EvidenceSource,
+    Ownership,
+    ReviewProfile,
+    period,
+)
+from evidence.formats.catalog_checks import complaints
 from evidence.formats.errors import BadInput
+from evidence.formats.graph import parse_reference
 from evidence.formats.language import gettext as _
 from evidence.formats.shapes import convert
 from evidence.formats.yaml_documents import Document
 
-KINDS: dict[str, type[ArchitectureConstraint | ReviewProfile]] = {
-    "ArchitectureConstraint": ArchitectureConstraint,
-    "ReviewProfile": ReviewProfile,
+KINDS: dict[str, type[CatalogDocument]] = {
+    kind.__name__: kind for kind in get_args(CatalogDocument)
 }
+
+Entry = tuple[CatalogDocument, Document]
 
 
 def read_catalog(documents: Sequence[Document]) -> Catalog:
-    rules = {}
-    profile = Profile()
-    seen: dict[str, Document] = {}
-    for document in documents:
-        entry = convert(document, _shape(document), "bad_catalog")
-        if isinstance(entry, ReviewProfile):
-            _claim("ReviewProfile", document, seen)
-            profile = entry.spec
-            for index, approval in enumerate(profile.approvals):
-                if approval.when:
-                    _compile(approval.when, APPROVAL, document, "approvals", index, "when")
-        else:
-            _claim(f"ArchitectureConstraint {entry.metadata.name}", document, seen)
-            _compile(entry.spec.require, RULE, document, "require")
-            rules[entry.metadata.name] = entry.spec
-    return Catalog(rules, profile)
+    entries: list[Entry] = [
+        (convert(each, _shape(each), "bad_catalog"), each)
+        for each in documents
+        if not openslo.is_openslo(each)
+    ]
+    sources = {
+        entry.metadata.name: entry.spec
+        for entry, __ in entries
+        if isinstance(entry, EvidenceSource)
+    }
+    prometheus = {name for name, source in sources.items() if source.provider == "prometheus"}
+    entries += openslo.read_objectives(list(filter(openslo.is_openslo, documents)), prometheus)
+    for entry, document in entries:
+        for path, error in complaints(entry, sources):
+            raise error.within(document.place(["spec", *path]))
+    _refuse_rivals(entries)
+    in_order = sorted(entries, key=lambda each: (next(_claims(each[0])), period(each[0])))
+    return Catalog(tuple(entry for entry, __ in in_order))
 
 
 def profile_place(documents: Sequence[Document], *path: str) -> str:
@@ -39,7 +53,7 @@ def profile_place(documents: Sequence[Document], *path: str) -> str:
     return profile.place(["spec", *path])
 
 
-def _shape(document: Document) -> type[ArchitectureConstraint | ReviewProfile]:
+def _shape(document: Document) -> type[CatalogDocument]:
     if shape := KINDS.get(str(document.value.get("kind"))):
         return shape
     raise BadInput(
@@ -50,19 +64,26 @@ def _shape(document: Document) -> type[ArchitectureConstraint | ReviewProfile]:
     )
 
 
-def _claim(name: str, document: Document, seen: dict[str, Document]) -> None:
-    first = seen.setdefault(name, document)
-    if first is not document:
-        raise BadInput(
-            "bad_catalog",
-            _("%(name)s is already defined at %(place)s.") % {"name": name, "place": first.place()},
-            _("Keep one of the two."),
-            document.place(["metadata", "name"]),
-        )
+def _claims(entry: CatalogDocument) -> Iterator[str]:
+    """What only one document at a time may speak for."""
+    kind = type(entry).__name__
+    yield kind if isinstance(entry, ReviewProfile) else f"{kind} {entry.metadata.name}"
+    if isinstance(entry, Ownership):
+        yield f"{kind} {parse_reference(entry.spec.subject, 'component')}"
 
 
-def _compile(source: str, dialect: Dialect, document: Document, *path: str | int) -> None:
-    try:
-        compile_condition(source, dialect)
-    except BadInput as error:
-        raise error.within(document.place(["spec", *path])) from None
+def _refuse_rivals(entries: list[Entry]) -> None:
+    claimed: dict[str, list[Entry]] = defaultdict(list)
+    for entry, document in entries:
+        start, end = period(entry)
+        for claim in _claims(entry):
+            for rival, first in claimed[claim]:
+                if start < period(rival)[1] and period(rival)[0] < end:
+                    raise BadInput(
+                        "bad_catalog",
+                        _("%(name)s is already defined at %(place)s.")
+                        % {"name": claim, "place": first.place()},
+                        _("Keep one of the two, or give them effective dates that do not overlap."),
+                        document.place(["metadata", "name"]),
+                    )
+            claimed[claim].append((entry, document))

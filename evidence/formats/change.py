@@ -1,14 +1,15 @@
 """A planned change, as judgment sees it: only what changes, with no secret in it."""
 
 from collections import Counter
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from msgspec import Struct
 
-from evidence.formats.values import Value
+from evidence.formats.values import UNKNOWN, Value
 
 # "keep" leaves the object alone while it is moved or imported; "other" is an unfamiliar action.
 Action: TypeAlias = Literal["create", "update", "delete", "replace", "forget", "keep", "other"]
+ChangeFormat: TypeAlias = Literal["terraform", "kubernetes", "glitnir"]
 
 
 class Provisioner(Struct, frozen=True):
@@ -31,6 +32,15 @@ class Resource(Struct, omit_defaults=True, gc=False):
     imported: bool = False
     replaced_for: tuple[str, ...] = ()
     provisioners: tuple[Provisioner, ...] = ()
+    configured: tuple[str, ...] | None = None  # the attributes that the configuration sets
+
+    @property
+    def defaulted(self) -> list[str]:
+        """The attributes that are unknown only because the provider is left to choose them."""
+        if self.configured is None or type(self.after) is not dict:
+            return []
+        unknown = (name for name, value in self.after.items() if value == UNKNOWN)
+        return sorted(name for name in unknown if name not in self.configured)
 
     @property
     def label(self) -> str:
@@ -59,7 +69,18 @@ class Change(Struct, omit_defaults=True):
     invocations: list[Invocation] = []
     outputs: list[str] = []
     partial: bool = False
+    format: ChangeFormat = "terraform"
+    base_unknown: bool = False
+
+    def does_anything(self) -> bool:
+        """To the infrastructure, and not just to the record of it."""
+        return bool(self.invocations) or any(each.action != "keep" for each in self.resources)
 
     def counts(self) -> Counts:
         tally = Counter[str](resource.action for resource in self.resources)
         return Counts(*(tally[action] for action in Counts.__struct_fields__))
+
+
+class ChangeFile(NamedTuple):
+    change: Change
+    tool: str

@@ -36,10 +36,14 @@ def read_file(path: Path) -> bytes:
         with path.open("rb") as file:
             return read_content(file.read)
     except OSError as error:
-        cause = _("The file cannot be read: %(reason)s.") % {"reason": error.strerror}
-        raise BadInput("unreadable", cause, _("Check the path."), str(path)) from None
+        raise unreadable(error, str(path)) from None
     except BadInput as error:
         raise error.within(str(path)) from None
+
+
+def unreadable(error: OSError, path: str) -> BadInput:
+    cause = _("It cannot be read: %(reason)s.") % {"reason": error.strerror}
+    return BadInput("unreadable", cause, _("Check the path."), path)
 
 
 def _unzip(zipped: bytes) -> bytes:

@@ -7,13 +7,12 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from evidence.formats import backstage, catalog_reader, limits
-from evidence.formats.content import as_text, read_file
+from evidence.formats.content import as_text, read_file, unreadable
 from evidence.formats.errors import BadInput
-from evidence.formats.language import gettext as _
 from evidence.formats.locations import local_patterns
 from evidence.formats.yaml_documents import Document, Source, read_documents
 
-_CATALOG_KINDS = {kind.lower() for kind in catalog_reader.KINDS}
+_CATALOG_KINDS = {kind.lower() for kind in (*catalog_reader.KINDS, "SLO")}
 
 
 class Estate(NamedTuple):
@@ -26,28 +25,23 @@ def sort_documents(sources: Iterable[Source]) -> Estate:
     estate = Estate([], [], [])
     for source in sources:
         for document in read_documents(source):
-            if document.value is not None:
-                getattr(estate, _half(document)).append(document)
+            is_list = type(document.value) is list  # as OpenSLO files often are
+            for part in map(document.part, range(len(document.value))) if is_list else [document]:
+                if part.value is not None:
+                    getattr(estate, _half(part)).append(part)
     return estate
 
 
 def _half(document: Document) -> Literal["graph", "catalog", "other"]:
     """A document that is nearly ours counts as ours, so that a typo cannot drop a rule."""
     value = document.value
-    if type(value) is list and any(
-        _half(document._replace(value=item)) != "other" for item in value
-    ):
-        raise BadInput(
-            "bad_yaml",
-            _("These documents are written as one list."),
-            _("Separate them with lines of `---`."),
-            document.place(),
-        )
     if type(value) is not dict:
         return "other"
     fields = {name.lower(): str(value[name]).lower() for name in value if type(value[name]) is str}
     version, kind = fields.get("apiversion", ""), fields.get("kind", "")
-    if version.startswith("glitnir") or kind in _CATALOG_KINDS:
+    if version.startswith("glitnir") and kind in ("change", "evidence"):
+        return "other"
+    if version.startswith(("glitnir", "openslo")) or kind in _CATALOG_KINDS:
         return "catalog"
     # Kubernetes tools have a Component too, but always under a dotted group of their own.
     foreign = "." in version.partition("/")[0] and "stage" not in version
@@ -85,7 +79,16 @@ def _yaml_files(path: Path) -> Iterator[Path]:
     if not path.is_dir():
         yield path
         return
-    for folder, folders, names in os.walk(path):
+
+    def refuse(error: OSError) -> None:  # a folder passed over would take its rules with it
+        raise unreadable(error, str(error.filename))
+
+    seen = set()
+    for folder, folders, names in os.walk(path, onerror=refuse, followlinks=True):
+        if (real := Path(folder).resolve()) in seen:
+            folders.clear()
+            continue
+        seen.add(real)
         folders[:] = sorted(name for name in folders if name[0] != "." and name != "node_modules")
         for name in sorted(names):
             if name[0] != "." and name.lower().endswith((".yaml", ".yml")):

@@ -10,7 +10,8 @@ from evidence.formats.language import gettext as _
 
 LinkType: TypeAlias = Literal["dependsOn", "consumes", "provides", "subcomponentOf", "partOf"]
 
-_REFERENCE = re.compile(r"(?:([a-z][a-z0-9]*):)?(?:([\w.-]+)/)?([\w.@+-]+)")
+PATTERN = r"^(?:([A-Za-z][A-Za-z0-9]*):)?(?:([\w.-]+)/)?([\w.@+-]+)$"
+_REFERENCE = re.compile(PATTERN)
 LONGEST_REFERENCE = 200
 
 

@@ -22,7 +22,7 @@ def too_many_bytes() -> TooLarge:
 def too_many_resources() -> TooLarge:
     return TooLarge(
         "too_many_resources",
-        _("The plan has more than %(limit)s resources.") % {"limit": f"{MAX_RESOURCES:,}"},
+        _("The change has more than %(limit)s resources.") % {"limit": f"{MAX_RESOURCES:,}"},
         _("Split it, for example by root module."),
     )
 
@@ -33,4 +33,12 @@ def too_deep(place: str = "") -> TooLarge:
         _("A value is nested more than %(limit)d levels deep.") % {"limit": MAX_DEPTH},
         _("Flatten the value, or encode it as a string."),
         place,
+    )
+
+
+def too_many_results() -> TooLarge:
+    return TooLarge(
+        "too_many_results",
+        _("The scan has more than %(limit)s results.") % {"limit": f"{MAX_RESOURCES:,}"},
+        _("Scan less at a time, or turn some checks off."),
     )

@@ -1,23 +1,23 @@
 """Backstage `Location` documents, which name further files by relative path or glob."""
 
 import posixpath
-import re
 from collections.abc import Sequence
-from typing import Literal
+from fnmatch import fnmatchcase
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from evidence.formats.errors import BadInput
 from evidence.formats.language import gettext as _
 from evidence.formats.shapes import convert
 from evidence.formats.yaml_documents import Document
 
-_GLOB_PARTS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
+_Target = Annotated[str, Meta(pattern=r"^[^\x00]*$", max_length=2000)]
 
 
 class _Spec(Struct):
-    target: str | None = None
-    targets: list[str] = []
+    target: _Target | None = None
+    targets: list[_Target] = []
     presence: Literal["required", "optional"] = "required"
 
 
@@ -57,7 +57,7 @@ def unfollowed(documents: Sequence[Document], paths: Sequence[str]) -> list[str]
         if any(map(_is_remote, _targets(location))):
             remote.add(location.metadata.name)  # the name alone: a URL can hold a credential
         for pattern in local_patterns(document) if location.spec.presence == "required" else ():
-            if pattern not in given and not any(map(_glob(pattern).fullmatch, paths)):
+            if pattern not in given and not _is_among(pattern, paths):
                 raise BadInput(
                     "missing_file",
                     _("This Location names %(path)s, which is not there.") % {"path": pattern},
@@ -67,6 +67,7 @@ def unfollowed(documents: Sequence[Document], paths: Sequence[str]) -> list[str]
     return sorted(remote)
 
 
-def _glob(pattern: str) -> re.Pattern[str]:
-    parts = re.split(r"(\*\*/|\*\*|\*|\?)", re.sub(r"\*{3,}", "**", pattern))
-    return re.compile("".join(_GLOB_PARTS.get(part) or re.escape(part) for part in parts))
+def _is_among(pattern: str, paths: Sequence[str]) -> bool:
+    # Laxer than the glob that gathered the files, since here `*` also crosses folders.
+    wild = pattern.replace("[", "[[]").replace("**/", "*")
+    return any(fnmatchcase(path, wild) for path in paths)

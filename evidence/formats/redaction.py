@@ -8,8 +8,8 @@ import base64
 import json
 import math
 import re
-from collections import defaultdict
 from collections.abc import Iterable
+from contextlib import suppress
 
 import msgspec
 from ahocorasick_rs import BytesAhoCorasick
@@ -27,6 +27,7 @@ _KUBERNETES_DATA = frozenset({"data", "stringData"})
 _SIGNS_OF_PAIRS = _PAIR_VALUES | _KUBERNETES_DATA
 # Text with none of these is a name or an identifier: no script, document or URL with a password.
 _needs_reading = re.compile(r'[ ="@\0]').search
+_is_schema_name = re.compile(r"[a-z]+(?:_[a-z0-9]+)*").fullmatch
 
 
 class Redactor:
@@ -86,21 +87,30 @@ class Redactor:
             if item is UNKNOWN or item is True or item is False:
                 cleaned[name] = item
             elif item is not None:
-                is_secret = (
-                    signs.is_secret_name(name)
-                    or name in named
-                    or (secret and not signs.is_label_name(name))
-                )
-                if is_secret or type(item) is not str or _needs_reading(item):
-                    item = self.clean(item, depth, is_secret)
-                    holds_secret = holds_secret or type(item) is bytes
+                if name in named or secret or signs.is_telling_name(name):
+                    item = self._clean_named(name, item, depth, secret, name in named)
+                elif type(item) is not str or _needs_reading(item):
+                    item = self.clean(item, depth)
+                holds_secret = holds_secret or type(item) is bytes
                 cleaned[name] = item
         if "\0" in "".join(cleaned):
             cleaned = {_visible(name): item for name, item in cleaned.items()}
         return self.hide_checksums(cleaned) if holds_secret else cleaned
 
+    def _clean_named(self, name: str, item: Value, depth: int, inside: bool, paired: bool) -> Value:
+        if paired and type(item) is dict:  # a Secret's data, whatever its keys are called
+            return {
+                _visible(key): self.hide(each) for key, each in item.items() if each is not None
+            }
+        secret = paired or signs.is_secret_name(name) or (inside and not signs.is_label_name(name))
+        if not secret and type(item) is str and signs.is_encoded_name(name):
+            with suppress(ValueError):  # not base64 after all
+                if type(self.clean(base64.b64decode(item).decode(), depth)) is bytes:
+                    return self.marker(item)
+        return self.clean(item, depth, secret)
+
     def _clean_text(self, text: str, depth: int, secret: bool) -> Value:
-        if secret and not signs.is_switch(text):
+        if secret and not signs.is_setting(text):
             return self.hide(text)
         if not _needs_reading(text):
             return text
@@ -151,26 +161,23 @@ def _visible(text: str) -> str:
 class Copies:
     """Finds remembered secrets inside other text, in time that does not grow with their number."""
 
-    _PROBE = 64  # bytes of each secret in the automaton, which a certificate would bloat
+    # Of a longer secret, so much of its middle is looked for: certificates would bloat the search.
+    _PROBE = 128
 
     def __init__(self, redactor: Redactor) -> None:
         self._redactor = redactor
-        by_probe: dict[bytes, list[bytes]] = defaultdict(list)
-        for secret in redactor.secrets:
-            for spelling in _spellings(secret):
-                start = max(0, len(spelling) - self._PROBE) // 2  # headers and footers repeat
-                by_probe[spelling[start : start + self._PROBE]].append(spelling)
-        self._spellings = list(by_probe.values())
-        self._automaton = BytesAhoCorasick(by_probe)
+        spellings = (spelling for secret in redactor.secrets for spelling in _spellings(secret))
+        middles = {
+            each[max(0, len(each) - self._PROBE) // 2 :][: self._PROBE] for each in spellings
+        }
+        self._automaton = BytesAhoCorasick(middles)
 
     def found_in(self, content: bytes) -> bool:
-        matches = self._automaton.find_matches_as_indexes(content, overlapping=True)
-        probes = {probe for probe, _, _ in matches}
-        return any(spelling in content for probe in probes for spelling in self._spellings[probe])
+        return bool(self._automaton.find_matches_as_indexes(content))
 
     def hide(self, value: Value) -> Value:
         # MessagePack keeps text as it is, so one search of the bytes clears a whole value.
-        if not self._spellings or type(value) is bytes:
+        if not self._redactor.secrets or type(value) is bytes:
             return value
         if type(value) is int:
             return self._redactor.marker(value) if self.found_in(b"%d" % value) else value
@@ -178,7 +185,10 @@ class Copies:
             return value
         if type(value) is list:
             return [self.hide(item) for item in value]
-        if type(value) is not dict or any(self.found_in(name.encode()) for name in value):
+        # The password "password" is no reason to hide every map that has such an attribute.
+        if type(value) is not dict or any(
+            not _is_schema_name(name) and self.found_in(name.encode()) for name in value
+        ):
             return self._redactor.marker(value)
         hidden = {name: self.hide(item) for name, item in value.items()}
         if any(type(item) is bytes and item is not value[name] for name, item in hidden.items()):
@@ -192,3 +202,9 @@ def _spellings(secret: str) -> Iterable[bytes]:
     escaped = json.dumps(secret, ensure_ascii=False)[1:-1]
     go_escaped = escaped.translate({ord(sign): f"\\u{ord(sign):04x}" for sign in "<>&"})
     return {plain, escaped.encode(), go_escaped.encode(), base64.b64encode(plain).rstrip(b"=")}
+
+
+def harmless(text: str) -> str:
+    """A short label from another tool, unless it carries a secret."""
+    cleaned = Redactor(b"").clean(text[:1000])
+    return cleaned[:300] if isinstance(cleaned, str) else "<secret>"

@@ -9,29 +9,37 @@ _WORD_BREAK = re.compile(r"[^A-Za-z0-9]+|(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-
 # are the plural `http_tokens` or the idempotency marker `creation_token`.
 _SECRET_NAME = re.compile(
     r"""(?: pass(?:word|wd|phrase)s? | secrets? | (?<!creation_)(?<!idempotency_)token
-          | credentials? | connection_?strings? | kube_?config
-          | (?:^|_) (?:pass|pwd|psk|authorization)
-          | (?:private|secret|access|api|app|client|account|shared|auth|license|master|signing)_?key
+          | credentials? | connection_?strings? | kube_?config | (?:^|_)(?:pass|pwd|psk)
+          | (?: private|secret|access|api|app|client|account|shared|auth|license|master
+              | signing|encryption ) _?key
           | last_applied_configuration )
-        (?:_(?:wo|raw|pem|openssh|base|b|hash|string|value|data|json|binary|plaintext))*
+        (?:_(?: wo|raw|pem|openssh|base|b|hash|string|value|data|json|binary|plaintext
+              | prod|production|staging|stage|dev|test|qa|old|new|primary|secondary|ro|rw ))*
         _?\d*$""",
     re.VERBOSE,
 )
+_ENCODED_NAME = re.compile(r"user_?data|custom_?data|base64|b64")
 # What stands beside a secret inside `credentials { ... }`, and only points at it.
-_LABEL_NAME = re.compile(r"(?:name|(?:^|_)(?:id|arn|type|kind|version|path|from|mode|user|url))$")
+_LABEL_NAME = re.compile(
+    r"(?:name|(?:^|_)(?:id|arn|type|kind|version|path|from|mode|user|url|audience))$"
+)
 _CHECKSUM_NAME = re.compile(r"sha\d|md5|crc32|hash(?!_key)|checksum|digest|etag|fingerprint")
 _CHECKSUM = re.compile(r"[0-9a-fA-F]{32}(?:[0-9a-fA-F]{8}){0,12}")
 _SWITCHES = {"", "true", "false", "yes", "no", "none", "enabled", "disabled", "auto", "required"}
 
-_HINTS = ("pass", "secret", "token", "key", "@", "credential", "pwd", "psk", "auth", "connection")
+_RESOURCE_IDS = ("arn:", "alias/", "projects/", "/subscriptions/")
+
+_HINTS = "pass|secret|token|key|@|credential|pwd|psk|connection|bearer |basic ".split("|")  # noqa: SIM905
 _CREDENTIAL = re.compile(
-    r"://[^/\s:@]*+:[^/\s@]++@ | PRIVATE\ KEY(?:\ BLOCK)?----- | (?m:^kind:\ *[\"']?Secret\b)",
+    r"""://[^/\s:@]*+:[^/\s@]++@ | (?<!\S)\w++:[^\s@]++@(?:tcp|unix)\(
+      | PRIVATE\ KEY(?:\ BLOCK)?-----
+      | (?m:^["']?kind["']?:\ *["']?Secret\b) | \b(?:Bearer|Basic)\ (?![a-zA-Z]+\b)[\w+/=.~-]{8}""",
     re.VERBOSE,
 )
 # `NAME=value`, `name: value`, `--name value`, and a YAML `name:` line above its `value:`.
 # A value that opens with `$` or `{{` is a reference, and an ARN has no space after its colons.
 _PAIR = re.compile(
-    r"""(?<![\w.-]) (?: name:\ *+["']?([\w.-]++)["']?\s++value:
+    r"""(?<![\w.-]) (?: name["']?:\ *+["']?([\w.-]++)["']?\s++["']?value["']?:
                       | (--[\w-]++)\ (?!-)
                       | ([\w.-]++) (?:\\?["']\ *+[:=] | \ *+=(?!=) | :\ ) )
         \ *+\\?["']? (?=([^\s"'$\\{\[;,&][^\s"'\\;,&]{0,200}+))""",
@@ -52,9 +60,19 @@ def is_label_name(name: str) -> bool:
     return _LABEL_NAME.search(_words(name)) is not None
 
 
-def is_switch(text: str) -> bool:
-    """`require_password = "true"` turns something on; it is not the password."""
-    return len(text) < 9 and text.lower() in _SWITCHES
+@lru_cache(maxsize=65_536)
+def is_telling_name(name: str) -> bool:
+    """Whether a value under this name needs a closer look, whatever its own text."""
+    return is_secret_name(name) or is_encoded_name(name)
+
+
+def is_encoded_name(name: str) -> bool:
+    return _ENCODED_NAME.search(name.lower()) is not None
+
+
+def is_setting(text: str) -> bool:
+    """`require_password = "true"` is a switch, and an ARN only says where a secret is."""
+    return (len(text) < 9 and text.lower() in _SWITCHES) or text.startswith(_RESOURCE_IDS)
 
 
 @lru_cache(maxsize=65_536)
@@ -81,5 +99,5 @@ def assigned_secrets(text: str) -> list[str]:
     return [
         value
         for *names, value in _PAIR.findall(text)
-        if is_secret_name("".join(names)) and not is_switch(value)
+        if is_secret_name("".join(names)) and not is_setting(value)
     ]

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 import msgspec
 
+from evidence.formats import durations, graph
 from evidence.formats.errors import BadInput
 from evidence.formats.language import gettext as _
 from evidence.formats.yaml_documents import Document
@@ -27,6 +28,16 @@ def convert(document: Document, shape: type[T], code: str) -> T:
         path.append(unknown[1])
     elif problem.startswith("Invalid enum value"):
         fix = _("Use one of: %(values)s.") % {"values": ", ".join(_expected(shape, path))}
+    elif repr(durations.PATTERN) in problem:
+        problem, fix = _("This is not a length of time"), _("Write it as `30s`, `15m` or `7d`.")
+    elif repr(durations.MOMENT_PATTERN) in problem:
+        problem = _("This is not a date, or a time with its offset")
+        fix = _("Write it as `2030-01-31` or `2030-01-31T09:00:00+09:00`.")
+    elif repr(graph.PATTERN) in problem:
+        problem, fix = (
+            _("This is not an entity reference"),
+            _("Write it as `checkout` or `resource:db`."),
+        )
     elif problem.endswith("`Tagged`"):
         problem = _("YAML reads a value that opens with `!` as a tag")
         fix = _("Put the value in quotes.")

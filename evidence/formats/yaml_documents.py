@@ -5,7 +5,8 @@ equal keys, and read `no` as false.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from typing import Any, NamedTuple
 
 import yaml
@@ -24,6 +25,14 @@ _WORDS: dict[str, Value] = {"": None, "~": None} | {
 _NUMBER = re.compile(r"[-+]?(?:(\d{1,18})|(?:\d*\.\d+|\d+\.)(?:[eE][-+]?\d+)?)", re.ASCII)
 
 
+def core_scalar(text: str) -> Value:
+    if text in _WORDS:
+        return _WORDS[text]
+    if number := _NUMBER.fullmatch(text):
+        return int(text) if number[1] else float(text)
+    return text
+
+
 class Source(NamedTuple):
     path: str
     text: str
@@ -33,27 +42,50 @@ class Document(NamedTuple):
     source: Source
     position: int  # among the documents of its file
     value: Value
+    within: tuple[str | int, ...] = ()  # where in that document, if the value is only a part
+
+    def part(self, *path: str | int) -> "Document":
+        value = self.value
+        for step in path:
+            value = value[step]
+        return self._replace(value=value, within=(*self.within, *path))
 
     def place(self, path: Sequence[str | int] = ()) -> str:
         """File, line and field. Slow, since lines are looked up only for a message."""
-        node = list(yaml.compose_all(self.source.text, yaml.CSafeLoader))[self.position]
-        line = node.start_mark.line
-        for step in path:
-            entries: dict[str | int, tuple[Any, Any]] = {}
-            if isinstance(node, yaml.SequenceNode):
-                entries = {index: (item, item) for index, item in enumerate(node.value)}
-            elif isinstance(node, yaml.MappingNode):
-                entries = {str(key.value): (key, item) for key, item in node.value}
-            if step not in entries:
-                break
-            start, node = entries[step]
-            line = start.start_mark.line
+        path = (*self.within, *path)
+        stream = yaml.parse(self.source.text, yaml.CSafeLoader)
+        starts = (each for each in stream if type(each) is events.DocumentStartEvent)
+        next(islice(starts, self.position, None))
+        line = _line_of(stream, path)
         field = "".join(f"[{step}]" if type(step) is int else f".{step}" for step in path)
-        return f"{self.source.path}:{line + 1}" + (f", {field[1:]}" if field else "")
+        return f"{self.source.path}:{line + 1}" + (f", {field.lstrip('.')}" if field else "")
 
 
-def read_documents(source: Source) -> list[Document]:
-    builder = _Builder(source)
+def _line_of(stream: Iterator[Any], path: Sequence[str | int]) -> int:
+    """The line of as much of the path as exists, in the value that the stream is about to give."""
+    named = node = next(stream)
+    for step in path:
+        if not isinstance(node, events.CollectionStartEvent):
+            break
+        is_mapping = type(node) is events.MappingStartEvent
+        for index, first in enumerate(stream):
+            if isinstance(first, events.CollectionEndEvent):
+                return int(named.start_mark.line)
+            node = next(stream) if is_mapping else first
+            if step == (getattr(first, "value", None) if is_mapping else index):
+                named = first
+                break
+            depth = int(isinstance(node, events.CollectionStartEvent))
+            while depth:
+                inner = next(stream)
+                depth += isinstance(inner, events.CollectionStartEvent)
+                depth -= isinstance(inner, events.CollectionEndEvent)
+    return int(named.start_mark.line)
+
+
+def read_documents(source: Source, plain: Callable[[str], Value] = core_scalar) -> list[Document]:
+    """`plain` says what an unquoted scalar means."""
+    builder = _Builder(source, plain)
     try:
         return [Document(source, *numbered) for numbered in enumerate(builder.documents())]
     except yaml.YAMLError as error:
@@ -70,8 +102,9 @@ def read_documents(source: Source) -> list[Document]:
 
 
 class _Builder:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, plain: Callable[[str], Value]) -> None:
         self._source = source
+        self._plain = plain
         self._events: Iterator[Any] = yaml.parse(source.text, yaml.CSafeLoader)
         self._anchors: dict[str, tuple[Value, int]] = {}
         self._built = 0  # values so far, counting each alias as all that it stands for
@@ -101,7 +134,7 @@ class _Builder:
         self._built += 1
         if type(event) is events.ScalarEvent:
             self._built += len(event.value) // 100
-            return _plain(event.value) if event.implicit[0] else event.value
+            return self._plain(event.value) if event.implicit[0] else event.value
         if type(event) is events.MappingStartEvent:
             return self._mapping(depth + 1)
         items = []
@@ -154,11 +187,3 @@ class _Builder:
 
 class Tagged:
     """A value under a `!tag`. Other tools' files may hold them; no field of ours accepts one."""
-
-
-def _plain(text: str) -> Value:
-    if text in _WORDS:
-        return _WORDS[text]
-    if number := _NUMBER.fullmatch(text):
-        return int(text) if number[1] else float(text)
-    return text

@@ -9,6 +9,7 @@ from datetime import datetime, timedelta
 from functools import partial
 
 from celery import shared_task
+from django.conf import settings
 from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
@@ -25,6 +26,10 @@ Handler = Callable[[str], None]
 _handlers: dict[str, Handler] = {}
 
 
+class Behind(Exception):
+    """More work is due than the operator allows to pile up."""
+
+
 def handles(kind: str) -> Callable[[Handler], Handler]:
     def register(handler: Handler) -> Handler:
         _handlers[kind] = handler
@@ -39,6 +44,26 @@ def enqueue(kind: str, key: str = "", due_at: datetime | None = None) -> None:
     job = Job.objects.create(kind=kind, key=key, due_at=due_at or timezone.now())
     if due_at is None:
         transaction.on_commit(partial(_hand_over, job.pk))
+
+
+def ensure(kind: str, key: str) -> None:
+    """Like `enqueue`, but a job that is already waiting keeps its time."""
+    if not Job.objects.filter(kind=kind, key=key, dead=False).exists():
+        enqueue(kind, key)
+
+
+def refuse_if_behind() -> None:
+    """Backpressure, for requests that would add to the waiting work."""
+    if due_jobs()[settings.MAX_BACKLOG :].exists():
+        raise Behind
+
+
+def dead_letters() -> QuerySet[Job]:
+    return Job.objects.filter(dead=True)
+
+
+def revive(dead: QuerySet[Job]) -> int:
+    return dead.filter(dead=True).update(dead=False, attempts=0, due_at=timezone.now())
 
 
 def due_jobs() -> QuerySet[Job]:

@@ -21,14 +21,14 @@ from evidence.ledger.topics import Agent, Message, facts_named
 Listener = Callable[[Any, Any], Iterable[Message]]
 L = TypeVar("L", bound=Listener)
 
-_listeners: dict[type[Message], list[tuple[Agent, Listener]]] = defaultdict(list)
+_listeners: dict[type, list[tuple[Agent, Listener]]] = defaultdict(list)
 
 
 class WrongWriter(Exception):
     """An agent tried to write another agent's topic."""
 
 
-def listens(agent: Agent, *topics: type[Message]) -> Callable[[L], L]:
+def listens(agent: Agent, *topics: type) -> Callable[[L], L]:
     """The function hears `(journal, message)`; what it yields is written in the agent's name."""
 
     def subscribe(listener: L) -> L:
@@ -51,11 +51,15 @@ class Journal:
         self._last = None if is_new else events_of(stream).last()
 
     def write(self, agent: Agent, *messages: Message) -> None:
-        unheard = deque(self._append(agent, message) for message in messages)
+        self.announce(*(self._append(agent, message) for message in messages))
+
+    def announce(self, *news: object) -> None:
+        """Tell the agents, and log what they say. The news itself need not be an event."""
+        unheard = deque(news)
         while unheard:
-            message = unheard.popleft()
-            for listening, listener in _listeners[type(message)]:
-                unheard.extend(self._append(listening, said) for said in listener(self, message))
+            heard = unheard.popleft()
+            for agent, listener in _listeners[type(heard)]:
+                unheard.extend(self._append(agent, said) for said in listener(self, heard))
 
     def close(self) -> bool:
         """Store what was written, and say whether anything was."""

@@ -17,7 +17,13 @@ class Agent(StrEnum):
     INTAKE = "intake"  # Huginn
     MEMORY = "memory"  # Muninn
     STEWARD = "steward"  # Mimir
+    COST = "cost"  # Njord
+    CAPACITY = "capacity"  # Freyr
+    RESILIENCE = "resilience"  # Loki
+    OBSERVER = "observer"  # Heimdall
+    RECOVERY = "recovery"  # Vidar
     JUDGE = "judge"  # Forseti
+    ARBITER = "arbiter"  # Odin
     APPROVALS = "approvals"  # Var
     AUDITOR = "auditor"  # Saga
 

@@ -3,16 +3,17 @@
 A case binds these slices, not the releases, so an unrelated release leaves it standing.
 """
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
-from evidence.formats.catalog import Approval, Catalog, Constraint
+from evidence.formats.catalog import Approval, Constraint
 from evidence.formats.change import Change
 from evidence.formats.graph import Entity, Link, full_reference
 from evidence.formats.values import Value
-from evidence.ontology.starter_rules import rules_in_force
+from evidence.ontology.in_force import InForce
+from evidence.ontology.intent_slice import IntentSlice, slice_intent
 from evidence.ontology.topology import Topology
 
 _TAG_ATTRIBUTES = ("tags", "tags_all", "labels", "effective_labels")
@@ -26,6 +27,7 @@ class GraphSlice(Struct, frozen=True):
     truncated: bool
     unfollowed: list[str]
     service_tags: tuple[str, ...]
+    has_hidden_tags: bool
     tagged: dict[str, str]  # the entity that each tag value names
     embodied: dict[str, str]  # the entity that each changed address is
 
@@ -43,18 +45,27 @@ class Context(Struct, frozen=True):
     environment: str | None
     catalog: CatalogSlice
     graph: GraphSlice | None = None
+    intent: IntentSlice = IntentSlice()
 
 
 def matches(resource_type: str, globs: Sequence[str]) -> bool:
     return any(fnmatchcase(resource_type, glob) for glob in globs)
 
 
-def slice_catalog(catalog: Catalog, change: Change) -> CatalogSlice:
+def cut_context(
+    topology: Topology | None, catalog: InForce, change: Change, target: str, environment: str
+) -> Context:
+    graph = _slice_graph(topology, catalog, change, target) if topology else None
+    intent = slice_intent(catalog, change, graph.affected if graph else [], environment)
+    return Context(target, environment, slice_catalog(catalog, change), graph, intent)
+
+
+def slice_catalog(catalog: InForce, change: Change) -> CatalogSlice:
     types = sorted({resource.type for resource in change.resources})
     return CatalogSlice(
         rules={
             name: rule
-            for name, rule in rules_in_force(catalog).items()
+            for name, rule in catalog.rules.items()
             if any(matches(each, rule.types) for each in types)
         },
         routine_types=[each for each in types if matches(each, catalog.profile.routine_types)],
@@ -62,43 +73,52 @@ def slice_catalog(catalog: Catalog, change: Change) -> CatalogSlice:
     )
 
 
-def slice_graph(topology: Topology, catalog: Catalog, change: Change, target: str) -> GraphSlice:
+def _slice_graph(topology: Topology, catalog: InForce, change: Change, target: str) -> GraphSlice:
     service_tags = tuple(sorted({tag.lower() for tag in catalog.profile.service_tags}))
+    values = {
+        value
+        for resource in change.resources
+        for side in (resource.before, resource.after)
+        for value in tag_values(side, service_tags)
+    }
     tagged, embodied, starts = {}, {}, []
     if target in topology.entities:
-        tagged = _tagged(topology, change, target, service_tags)
+        tagged = _tagged(topology, filter(None, values), target)
         embodied = _embodied(topology, change, target)
         starts = [target, *sorted({*tagged.values(), *embodied.values()})]
-    walk = topology.dependents(starts, catalog.profile.max_affected)
+    walk = topology.walk(starts, catalog.profile.max_affected)
     return GraphSlice(
         affected=walk.reached,
-        entities=[topology.entities[ref] for ref in walk.reached if ref in topology.entities],
+        entities=[
+            # The catalog outranks the graph on who owns what.
+            structs.replace(entity, owner=catalog.owners.get(ref, entity.owner))
+            for ref in walk.reached
+            if (entity := topology.entities.get(ref))
+        ],
         links=walk.links,
         truncated=walk.truncated,
         unfollowed=topology.unfollowed,
         service_tags=service_tags,
+        has_hidden_tags=None in values,
         tagged=tagged,
         embodied=embodied,
     )
 
 
-def tag_values(attributes: Value, keys: Collection[str]) -> Iterator[str]:
+def tag_values(attributes: Value, keys: Collection[str]) -> Iterator[str | None]:
+    """The values of those tags; None for one that is secret or unknown."""
     if type(attributes) is dict:
+        if type(attributes.get("metadata")) is dict:  # where Kubernetes keeps labels
+            yield from tag_values(attributes["metadata"], keys)
         for name in _TAG_ATTRIBUTES:
             if type(tags := attributes.get(name)) is dict:
                 for key, value in tags.items():
-                    if type(value) is str and key.lower() in keys:
-                        yield value
+                    if key.lower() in keys and type(value) in (str, bytes):
+                        yield value if type(value) is str else None
 
 
-def _tagged(topology: Topology, change: Change, target: str, keys: Sequence[str]) -> dict[str, str]:
+def _tagged(topology: Topology, values: Iterable[str], target: str) -> dict[str, str]:
     """Tags only ever add to the affected set. One that names no entity is just a tag."""
-    values = {
-        value
-        for resource in change.resources
-        for side in (resource.before, resource.after)
-        for value in tag_values(side, keys)
-    }
     namespace = target.partition(":")[2].partition("/")[0]
     tagged = {}
     for value in values:

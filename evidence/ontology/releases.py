@@ -1,17 +1,24 @@
 """The releases in force. They are immutable, so each process reads one only once."""
 
+from bisect import bisect_right
 from datetime import datetime
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
-from evidence.formats.catalog import Catalog
+from evidence.formats.catalog import EARLIEST, Catalog, Profile
 from evidence.formats.change import Change
 from evidence.formats.dsse import Envelope, is_signed_by
 from evidence.formats.durations import parse_duration
+from evidence.formats.errors import BadInput
 from evidence.formats.graph import Graph
+from evidence.formats.language import gettext as _
 from evidence.ledger.facts import DamagedFact, Facts
+from evidence.ledger.journal import events_of
 from evidence.ledger.keys import signing_key
-from evidence.ontology.context import Context, slice_catalog, slice_graph
+from evidence.ledger.topics import message_of
+from evidence.ontology.context import Context, cut_context
+from evidence.ontology.events import CatalogPublished, GraphPublished
+from evidence.ontology.in_force import InForce, turning_points
 from evidence.ontology.models import Publication
 from evidence.ontology.receipts import Release
 from evidence.ontology.topology import Topology
@@ -35,8 +42,20 @@ class Releases(NamedTuple):
         return _release(self.catalog_receipt) if self.catalog_receipt else None
 
     @property
-    def catalog(self) -> Catalog:
-        return _catalog(release.digest) if (release := self.catalog_release) else Catalog()
+    def profile(self) -> Profile:
+        return self._catalog.profile
+
+    @property
+    def turning_points(self) -> list[datetime]:
+        """When a review may come out differently with no new release."""
+        return sorted([*self._catalog.turning_points, *filter(None, [self.fresh_until])])
+
+    @property
+    def _catalog(self) -> "_Timeline":
+        return _catalog(release.digest if (release := self.catalog_release) else None)
+
+    def catalog_at(self, moment: datetime) -> InForce:
+        return self._catalog.at(moment)
 
     @property
     def topology(self) -> Topology | None:
@@ -45,17 +64,50 @@ class Releases(NamedTuple):
     @property
     def fresh_until(self) -> datetime | None:
         if release := self.graph_release:
-            return release.published_at + parse_duration(self.catalog.profile.graph_ttl)
+            return release.published_at + parse_duration(self.profile.graph_ttl)
         return None
 
-    def context(self, change: Change, target: str, environment: str) -> Context:
-        catalog, topology = self.catalog, self.topology
-        graph = slice_graph(topology, catalog, change, target) if topology else None
-        return Context(target, environment, slice_catalog(catalog, change), graph)
+    def context(self, change: Change, target: str, environment: str, now: datetime) -> Context:
+        return cut_context(self.topology, self.catalog_at(now), change, target, environment)
+
+    def with_numbered(self, graph: int | None, catalog: int | None) -> "Releases":
+        """These releases, with an earlier one in the place of either."""
+        return Releases(
+            _numbered("graph", graph) if graph else self.graph_receipt,
+            _numbered("catalog", catalog) if catalog else self.catalog_receipt,
+        )
+
+
+class _Timeline:
+    """A catalog release, and what of it is in force between each two turning points."""
+
+    def __init__(self, catalog: Catalog) -> None:
+        self.profile = catalog.profile
+        self.turning_points = turning_points(catalog)
+        self._starts = [EARLIEST, *self.turning_points]
+        self._from = lru_cache(maxsize=4)(partial(InForce, catalog))
+
+    def at(self, moment: datetime) -> InForce:
+        return self._from(self._starts[bisect_right(self._starts, moment) - 1])
 
 
 def current_releases() -> Releases:
     return Releases(*Publication.objects.values_list("graph", "catalog").last() or ())
+
+
+def releases_at(moment: datetime) -> Releases:
+    earlier = Publication.objects.filter(at__lte=moment)
+    return Releases(*earlier.values_list("graph", "catalog").last() or ())
+
+
+def _numbered(half: str, number: int) -> str:
+    # Each release is one event of its half's stream, so the two are numbered alike.
+    if event := events_of(half).filter(sequence=number).first():
+        announced = message_of(event)
+        assert isinstance(announced, GraphPublished | CatalogPublished)
+        return announced.receipt
+    cause = _("There is no %(half)s release %(number)d.") % {"half": half, "number": number}
+    raise BadInput("unknown_release", cause, _("`GET /api/v1/releases/` gives the latest numbers."))
 
 
 @lru_cache(maxsize=64)
@@ -67,10 +119,10 @@ def _release(receipt: str) -> Release:
 
 
 @lru_cache(maxsize=8)
-def _catalog(digest: str) -> Catalog:
-    return Facts().load(digest, Catalog)
+def _catalog(digest: str | None) -> _Timeline:
+    return _Timeline(Facts().load(digest, Catalog) if digest else Catalog())
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=3)
 def _topology(digest: str) -> Topology:
     return Topology(Facts().load(digest, Graph))

@@ -6,7 +6,13 @@ from pathlib import Path
 
 import msgspec
 
-from evidence.formats.catalog import ArchitectureConstraint, Catalog, Constraint, StarterRules
+from evidence.formats.catalog import (
+    ArchitectureConstraint,
+    Catalog,
+    Constraint,
+    Profile,
+    StarterRules,
+)
 from evidence.formats.catalog_reader import profile_place, read_catalog
 from evidence.formats.errors import BadInput
 from evidence.formats.language import gettext as _
@@ -24,14 +30,12 @@ def starter_rules() -> dict[str, Constraint]:
     return {entry.metadata.name: entry.spec for entry in entries}
 
 
-def rules_in_force(catalog: Catalog) -> dict[str, Constraint]:
-    """A catalog's rule takes the place of a starter rule of the same name."""
-    choice = catalog.profile.starter_rules
+def starter_rules_for(profile: Profile) -> dict[str, Constraint]:
+    choice = profile.starter_rules
     if choice is False:
-        return catalog.rules
+        return {}
     left_out = choice.left_out if isinstance(choice, StarterRules) else ()
-    kept = {name: rule for name, rule in starter_rules().items() if name not in left_out}
-    return kept | catalog.rules
+    return {name: rule for name, rule in starter_rules().items() if name not in left_out}
 
 
 def read_whole_catalog(documents: Sequence[Document]) -> Catalog:

@@ -11,16 +11,18 @@ from evidence.formats.estate import sort_documents
 from evidence.formats.graph import Graph
 from evidence.formats.language import gettext as _
 from evidence.formats.yaml_documents import Document, Source
+from evidence.ledger import jobs
 from evidence.ledger.journal import Journal
 from evidence.ledger.keys import signing_key
 from evidence.ledger.locks import locked
 from evidence.ledger.topics import Agent
 from evidence.ontology.events import CatalogPublished, GraphPublished
+from evidence.ontology.in_force import InForce
 from evidence.ontology.models import Publication
 from evidence.ontology.published import Published
 from evidence.ontology.receipts import RELEASE_TYPE, Release
 from evidence.ontology.releases import RELEASES_LOCK, current_releases
-from evidence.ontology.starter_rules import read_whole_catalog, rules_in_force
+from evidence.ontology.starter_rules import read_whole_catalog
 
 
 def publish(sources: Sequence[Source], sender: str) -> Published:
@@ -33,6 +35,7 @@ def publish(sources: Sequence[Source], sender: str) -> Published:
         )
     graph = read_graph(estate.graph, [each.path for each in sources]) if estate.graph else None
     catalog = _read_catalog(estate.catalog) if estate.catalog else None
+    jobs.refuse_if_behind()
     with locked(RELEASES_LOCK):
         releases = current_releases()
         graph_release = catalog_release = None
@@ -73,7 +76,9 @@ def _release(content: Graph | Catalog, last: Release | None, sender: str) -> tup
         digest=journal.facts.keep(content),
         published_by=sender,
         published_at=journal.now,
-        size=len(content.entities if isinstance(content, Graph) else rules_in_force(content)),
+        size=len(
+            content.entities if isinstance(content, Graph) else InForce(content, journal.now).rules
+        ),
         complete=not (isinstance(content, Graph) and content.unfollowed),
     )
     receipt = journal.facts.keep(sign(RELEASE_TYPE, release, signing_key()))

@@ -2,9 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import NamedTuple
+from itertools import islice
+from typing import Literal, NamedTuple
 
 from evidence.formats.graph import Entity, Graph, Link
+
+Direction = Literal["dependents", "dependencies"]
 
 
 class Walk(NamedTuple):
@@ -24,35 +27,45 @@ def supports(link: Link) -> tuple[str, str]:
 class Topology:
     def __init__(self, graph: Graph) -> None:
         self.unfollowed = graph.unfollowed
+        self._links = graph.links
         self.entities: dict[str, Entity] = {entity.ref: entity for entity in graph.entities}
         # A change to a system is a change to its parts, so `partOf` is walked like `dependsOn`.
         self._dependents: dict[str, list[Link]] = defaultdict(list)
-        self._dependencies: dict[str, list[str]] = defaultdict(list)
+        self._dependencies: dict[str, list[Link]] = defaultdict(list)
         for link in graph.links:
             relied_on, relying = supports(link)
             self._dependents[relied_on].append(link)
-            if link.type != "partOf":
-                self._dependencies[relying].append(relied_on)
+            self._dependencies[relying].append(link)
 
     def nearby(self, ref: str) -> list[str]:
         """The entity, what it directly relies on, and its parts if it is a system."""
-        parts = [link.source for link in self._dependents.get(ref, ()) if link.type == "partOf"]
-        return [ref, *self._dependencies.get(ref, ()), *parts]
+        below = (
+            supports(link)[0] for link in self._dependencies.get(ref, ()) if link.type != "partOf"
+        )
+        parts = (link.source for link in self._dependents.get(ref, ()) if link.type == "partOf")
+        return [ref, *below, *parts]
 
-    def dependents(self, starts: Iterable[str], bound: int) -> Walk:
-        """The starts and all that relies on them, nearest first, up to `bound` entities."""
+    def whole(self, bound: int) -> Walk:
+        refs = list(islice(self.entities, bound))
+        links = [link for ref in refs for link in self._dependents.get(ref, ())]
+        truncated = len(refs) < len(self.entities)
+        return Walk(refs, links if truncated else self._links, truncated)
+
+    def walk(self, starts: Iterable[str], bound: int, direction: Direction = "dependents") -> Walk:
+        """The starts and all that lies in that direction, nearest first, up to `bound` entities."""
+        index, end = (self._dependents, 1) if direction == "dependents" else (self._dependencies, 0)
         queue = list(dict.fromkeys(starts))
         if len(queue) > bound:
             return Walk(queue[:bound], [], truncated=True)
         seen = set(queue)
         links: list[Link] = []
         for ref in queue:
-            for link in self._dependents.get(ref, ()):
-                relying = supports(link)[1]
-                if relying not in seen:
+            for link in index.get(ref, ()):
+                other = supports(link)[end]
+                if other not in seen:
                     if len(queue) == bound:
                         return Walk(queue, links, truncated=True)
-                    seen.add(relying)
-                    queue.append(relying)
+                    seen.add(other)
+                    queue.append(other)
                 links.append(link)
         return Walk(queue, links, truncated=False)

@@ -1,1 +1,1 @@
-"""Evidence items and the bundle that a case rests on."""
+"""Evidence items, the providers that Glitnir asks for them, and the bundle that a case rests on."""

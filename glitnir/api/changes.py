@@ -6,8 +6,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from glitnir.api import uploads
 from glitnir.api.access import sender_of
-from glitnir.api.bodies import body_of
 from glitnir.api.parameters import Environment, Line, Parameters, Reference
 from glitnir.api.reviews import page_url
 from glitnir.api.schema import replies
@@ -31,13 +31,16 @@ class Changes(APIView):
     write_scope = Scope.SUBMIT
 
     @extend_schema(
-        summary="Submit a plan, and get the judged review",
-        description="The body is the file as it is; gzip is allowed. 201 means a new revision.",
+        summary="Submit a change, and get the judged review",
+        description="The body is the file, gzipped or not, or a form. 201 means a new revision.",
         parameters=[
             ChangeParameters,
             OpenApiParameter("Idempotency-Key", location=OpenApiParameter.HEADER),
         ],
-        request={"application/octet-stream": OpenApiTypes.BINARY},
+        request={
+            "application/octet-stream": OpenApiTypes.BINARY,
+            "multipart/form-data": uploads.SCHEMA,
+        },
         responses=replies(ReviewReport, 200, 201),
     )
     def post(self, request: Request) -> Response:
@@ -49,6 +52,7 @@ class Changes(APIView):
             authors=tuple(sorted(set(given["author"]))),
             idempotency_key=request.headers.get("Idempotency-Key", ""),
         )
-        review, facts, is_new_revision = submit(body_of(request), submission)
+        change, base, evidence = uploads.upload_of(request)
+        review, facts, is_new_revision = submit(change, submission, base, evidence)
         report = report_on(review, facts, page_url(request, review))
         return Response(report, status=201 if is_new_revision else 200)

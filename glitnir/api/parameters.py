@@ -1,11 +1,15 @@
 """Query parameters, checked and put in the one form that names a review."""
 
-from typing import Any
+from collections.abc import Callable
+from functools import partial
+from typing import Any, ClassVar
 
 from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
+from rest_framework.fields import empty
 from rest_framework.request import Request
 
+from evidence.formats.durations import parse_moment
 from evidence.formats.errors import BadInput
 from evidence.formats.graph import parse_reference
 
@@ -41,9 +45,19 @@ class Environment(Line):
         return super().to_internal_value(data).lower()
 
 
-class Reference(Line):
-    def to_internal_value(self, data: Any) -> str:
+class Parsed(Line):
+    parse: ClassVar[Callable[..., Any]]
+
+    def run_validation(self, data: Any = empty) -> Any:
         try:
-            return parse_reference(super().to_internal_value(data), "component")
+            return type(self).parse(super().run_validation(data))
         except BadInput as error:
             raise serializers.ValidationError([error.cause, error.fix]) from None
+
+
+class Reference(Parsed):
+    parse = partial(parse_reference, kind="component")
+
+
+class Moment(Parsed):
+    parse = parse_moment

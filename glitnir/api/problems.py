@@ -12,6 +12,7 @@ from django.views import defaults
 from rest_framework import exceptions
 
 from evidence.formats.errors import BadInput, TooLarge
+from evidence.ledger.jobs import Behind
 from glitnir.api.bodies import discard_body
 from glitnir.cli.client import Problem
 
@@ -47,6 +48,11 @@ def handle_exception(error: Exception, context: Any) -> HttpResponse | None:
             return problem(403, str(error.get_codes()), str(error.detail), fix)
         case exceptions.APIException():
             return problem(error.status_code, error.default_code, str(error.detail), _see_schema())
+        case Behind():
+            cause = _("The server is behind with its background work.")
+            response = problem(429, "backlog", cause, _("Try again, and check that a worker runs."))
+            response["Retry-After"] = "5"
+            return response
         case Http404():
             return _nothing_here()
         case OperationalError() | InterfaceError():
@@ -79,7 +85,7 @@ def _nothing_here() -> HttpResponse:
 
 
 def _see_schema() -> str:
-    return _("/api/v1/schema/ describes each call.")
+    return _("Each address ends with a slash; /api/v1/schema/ lists them.")
 
 
 def _is_api(request: HttpRequest) -> bool:

@@ -2,7 +2,7 @@ from django.urls import path, register_converter
 from drf_spectacular.renderers import OpenApiJsonRenderer
 from drf_spectacular.views import SpectacularAPIView
 
-from glitnir.api import changes, releases, reviews
+from glitnir.api import changes, evidence, graph, releases, reviews
 
 
 class ReviewId:
@@ -18,11 +18,15 @@ class ReviewId:
 register_converter(ReviewId, "review")
 
 urlpatterns = [
+    path("catalog/", graph.Catalog.as_view()),
+    path("graph/", graph.Graph.as_view()),
     path("changes/", changes.Changes.as_view()),
     path("releases/", releases.Releases.as_view()),
     path("reviews/", reviews.Reviews.as_view()),
     path("reviews/<review:id>/", reviews.OneReview.as_view(), name="api-review"),
     path("reviews/<review:id>/events/", reviews.Events.as_view()),
+    path("reviews/<review:id>/evidence/", evidence.Evidence.as_view()),
+    path("reviews/<review:id>/refetch/", evidence.Refetch.as_view()),
     path("reviews/<review:id>/scenario/", reviews.Scenario.as_view()),
     path("reviews/<review:id>/snapshot/", reviews.SnapshotReceipt.as_view()),
     path("schema/", SpectacularAPIView.as_view(renderer_classes=[OpenApiJsonRenderer])),

@@ -2,24 +2,27 @@
 
 import gzip
 import os
+import re
 import time
 import urllib.error
 import urllib.request
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from http.client import HTTPException
 from typing import TypeVar
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlencode
 
 import msgspec
 
 from evidence.formats.errors import BadInput
 from evidence.formats.language import gettext as _
+from glitnir.cli.environment import host_of, setting
 from glitnir.cli.output import ServerFailure
 
 T = TypeVar("T")
 
 _TIMEOUT_SECONDS = 300
 _PAUSES = (0.5, 1.5)
+_LONGEST_PAUSE = 30
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
@@ -42,66 +45,79 @@ class _NoRedirects(urllib.request.HTTPRedirectHandler):
         return None
 
 
-def post(path: str, query: Mapping[str, object], body: bytes, shape: type[T], about: str = "") -> T:
-    """`about` names the file that the body came from, for errors in it."""
-    base, token = _setting("GLITNIR_URL").rstrip("/"), _setting("GLITNIR_TOKEN")
-    if not base.startswith(("http://", "https://")):
-        fix = _("Start it with http:// or https://.")
-        raise BadInput("bad_setting", _("This is not a web address."), fix, "GLITNIR_URL")
-    # The key makes our own retries harmless.
+def call(
+    path: str,
+    shape: type[T],
+    query: Mapping[str, object] | None = None,
+    body: bytes | None = None,
+    content_type: str = "application/octet-stream",
+) -> T:
+    """A POST if there is a body, and else a GET."""
+    base, token = (
+        os.environ.get("GLITNIR_URL", "").strip(),
+        os.environ.get("GLITNIR_TOKEN", "").strip(),
+    )
+    with setting("GLITNIR_URL"):
+        is_loopback = host_of(base) in _LOOPBACK
+    with setting("GLITNIR_TOKEN"):
+        if not token or not token.isascii() or not token.isprintable():
+            raise ValueError
     headers = {
         "Authorization": f"Bearer {token}",
-        "Content-Type": "application/octet-stream",
-        "Idempotency-Key": os.urandom(16).hex(),
+        "Content-Type": content_type,
+        "Idempotency-Key": os.urandom(16).hex(),  # makes our own retries harmless
     }
-    if urlsplit(base).hostname not in _LOOPBACK:  # where compressing costs more than it saves
+    if body and not is_loopback:  # there, compressing costs more than it saves
         body, headers["Content-Encoding"] = gzip.compress(body, compresslevel=1), "gzip"
-    url = f"{base}/api/v1/{path}?{urlencode(query, doseq=True, errors='replace')}"
+    given = {name: value for name, value in (query or {}).items() if value is not None}
+    url = f"{base.rstrip('/')}/api/v1/{path}?{urlencode(given, doseq=True, errors='replace')}"
     request = urllib.request.Request(url, body, headers)
     for pause in _PAUSES:
         try:
-            return _send(request, shape, about)
-        except ServerFailure:
-            time.sleep(pause)
-    return _send(request, shape, about)
+            return _send(request, shape)
+        except ServerFailure as failure:
+            time.sleep(max(pause, min(failure.retry_after, _LONGEST_PAUSE)))
+    return _send(request, shape)
 
 
-def _send(request: urllib.request.Request, shape: type[T], about: str) -> T:
+def as_form(files: Sequence[tuple[str, str, bytes]]) -> tuple[bytes, str]:
+    """A `multipart/form-data` body and its type, from each file's field, name and content."""
+    boundary = os.urandom(16).hex()
+    parts = []
+    for field, name, content in files:
+        plain = re.sub(r"[^\w. -]", "_", name)
+        head = f'--{boundary}\r\nContent-Disposition: form-data; name="{field}"; filename="{plain}"'
+        parts += [head.encode(), b"\r\n\r\n", content, b"\r\n"]
+    parts.append(f"--{boundary}--\r\n".encode())
+    return b"".join(parts), f"multipart/form-data; boundary={boundary}"
+
+
+def _send(request: urllib.request.Request, shape: type[T]) -> T:
     check_it = _("Check GLITNIR_URL, and that `glitnir serve` is running.")
+    opener = urllib.request.build_opener(_NoRedirects)
     try:
         try:
-            with urllib.request.build_opener(_NoRedirects).open(
-                request, timeout=_TIMEOUT_SECONDS
-            ) as reply:
+            with opener.open(request, timeout=_TIMEOUT_SECONDS) as reply:
                 return msgspec.json.decode(reply.read(), type=shape)
         except urllib.error.HTTPError as refusal:
-            raise _refused(refusal.code, refusal.read(), about) from None
-    except (OSError, HTTPException) as error:
+            raise _refused(refusal) from None
+    except msgspec.DecodeError:
+        raise ServerFailure(_("The answer did not come from Glitnir."), check_it) from None
+    except (OSError, HTTPException, UnicodeError) as error:
         reason = getattr(error, "reason", error)
         cause = _("The server cannot be reached: %(reason)s.") % {"reason": reason}
         raise ServerFailure(cause, check_it) from None
-    except msgspec.DecodeError:
-        raise ServerFailure(_("The answer did not come from Glitnir."), check_it) from None
 
 
-def _refused(status: int, body: bytes, about: str) -> Exception:
+def _refused(refusal: urllib.error.HTTPError) -> Exception:
     try:
-        problem = msgspec.json.decode(body, type=Problem)
+        problem = msgspec.json.decode(refusal.read(), type=Problem)
     except msgspec.DecodeError:
         cause = _("Something other than Glitnir answered, with status %(status)d.")
-        return ServerFailure(cause % {"status": status}, _("Check GLITNIR_URL and any proxy."))
-    if status >= 500 or status == 429:
-        return ServerFailure(problem.detail, problem.fix)
-    error = BadInput(problem.code, problem.detail, problem.fix, problem.place)
-    return error.within(about) if about and status in (413, 422) else error
-
-
-def _setting(name: str) -> str:
-    value = os.environ.get(name, "").strip()
-    if value and value.isascii() and value.isprintable():
-        return value
-    raise BadInput(
-        "bad_setting",
-        _("%(name)s is not set, or holds more than one line of ASCII.") % {"name": name},
-        _("Set GLITNIR_URL to the server's address, and GLITNIR_TOKEN to a token for it."),
-    )
+        return ServerFailure(
+            cause % {"status": refusal.code}, _("Check GLITNIR_URL and any proxy.")
+        )
+    if refusal.code < 500 and refusal.code != 429:
+        return BadInput(problem.code, problem.detail, problem.fix, problem.place)
+    seconds = refusal.headers.get("Retry-After", "")
+    return ServerFailure(problem.detail, problem.fix, int(seconds) if seconds.isdecimal() else 0)

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from evidence.formats.errors import BadInput
-from glitnir.cli import check, init, publish, review, rules, server
+from glitnir.cli import attach, check, init, publish, review, rules, server
 from glitnir.cli.output import EXIT_BAD_INPUT, EXIT_SERVER, ServerFailure, complain
 
 
@@ -18,7 +18,7 @@ class Commands(click.Group):
             complain(error.cause, error.fix, error.place)
             sys.exit(EXIT_BAD_INPUT)
         except ServerFailure as error:
-            complain(*error.args)
+            complain(error.cause, error.fix)
             sys.exit(EXIT_SERVER)
 
 
@@ -26,7 +26,16 @@ class Commands(click.Group):
     cls=Commands,
     commands=[
         *(init.init, check.check, publish.publish, review.review, rules.rules, rules.schema),
-        *(server.demo, server.serve, server.user, server.token, server.key, server.audit),
+        *(attach.attach, attach.refetch),
+        *(
+            server.jobs,
+            server.demo,
+            server.serve,
+            server.user,
+            server.token,
+            server.key,
+            server.audit,
+        ),
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )

@@ -43,6 +43,9 @@ def _comment(report: Report, rules: int, lines: int) -> Iterator[str]:
         yield from (f"- {_text(each.message)} {each.next}" for each in report.reasons)
         yield ""
     yield from _findings(report, rules, lines)
+    if isinstance(report, ReviewReport):
+        yield from _objectives(report, lines)
+        yield f"**{_('Recommended:')}** {_text(report.recommendation_in_words)}\n"
     if isinstance(report, ReviewReport) and report.affected:
         yield f"**{_('Affected:')}** {_text(report.affected_in_words)}\n"
     if report.coverage.changed:
@@ -55,7 +58,7 @@ def _findings(report: Report, rules: int, lines: int) -> Iterator[str]:
     if groups:
         yield f"### {_('Findings')}\n"
     for rule in groups[:rules]:
-        name = f"**{rule.severity}** {_code(rule.first.rule)} ({len(rule.findings):,})"
+        name = f"**{rule.severity}** {_code(rule.name)} ({len(rule.findings):,})"
         yield f"{name}: {_text(rule.first.message.strip())}\n"
         for each in rule.findings[:lines]:
             remark = f" _{each.remark}_" if each.remark else ""
@@ -65,6 +68,14 @@ def _findings(report: Report, rules: int, lines: int) -> Iterator[str]:
         yield _more(rule.findings, lines)
     if len(groups) > rules:
         yield _("… and %(count)s more rules.") % {"count": f"{len(groups) - rules:,}"} + "\n"
+
+
+def _objectives(report: ReviewReport, lines: int) -> Iterator[str]:
+    if report.objectives:
+        yield f"### {_('Objectives')}\n"
+        for each in report.objectives[:lines]:
+            yield f"- {_code(each.name)} **{each.standing_in_words}**: {_text(each.message)}"
+        yield _more(report.objectives, lines)
 
 
 def _more(items: Sequence[object], shown: int) -> str:
@@ -87,7 +98,9 @@ def _code(text: str) -> str:
 def _text(text: str) -> str:
     """Prose that cannot become markup, a link or a mention: any such word is set as code."""
     words = _short(text).split(" ")
-    is_plain = re.compile(r"\(?[^\W_]+(?:[-,'/][^\W_]+)*\)?[.,:;]?|…\.?|").fullmatch
+    is_plain = re.compile(
+        r"\(?(?:[^\W_]+(?:[-,'/][^\W_]+)*|[-+]?[\d,.:]+%?)\)?[.,:;]?|…\.?|"
+    ).fullmatch
     return " ".join(word if is_plain(word) else _word_as_code(word) for word in words)
 
 

@@ -18,7 +18,12 @@ _UNSAFE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]|^\s*:(?=:)
 
 
 class ServerFailure(Exception):
-    """The server or its database is unreachable or failing. Its arguments are cause and fix."""
+    """The server or its database is unreachable or failing."""
+
+    def __init__(self, cause: str, fix: str, retry_after: int = 0) -> None:
+        self.cause = cause
+        self.fix = fix
+        self.retry_after = retry_after
 
 
 def format_option(*more: str) -> Callable[[Any], Any]:

@@ -25,10 +25,10 @@ def publish(paths: tuple[Path, ...], form: str) -> None:
     """
     from evidence.formats.estate import gather
     from evidence.ontology.published import File, Published, Upload
-    from glitnir.cli.client import post
+    from glitnir.cli.client import call
 
     upload = Upload([File(*source) for source in gather(paths)])
-    published = post("releases/", {}, msgspec.json.encode(upload), Published)
+    published = call("releases/", Published, body=msgspec.json.encode(upload))
     if form == "json":
         say_json(published)
     else:

@@ -7,7 +7,7 @@ from glitnir.cli.output import say, say_json
 from governance.judgment.report import Report
 
 
-def print_report(report: Report, form: str, file: Path, everything: bool) -> None:
+def print_report(report: Report, form: str, file: Path, everything: bool = False) -> None:
     match form:
         case "json":
             say_json(report)

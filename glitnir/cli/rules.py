@@ -1,6 +1,7 @@
 """Commands for those who write rules."""
 
 from collections.abc import Sequence
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,7 +12,7 @@ from evidence.formats.language import gettext as _
 from glitnir.cli.output import format_option, inert, say, say_json
 
 if TYPE_CHECKING:
-    from evidence.formats.catalog import Catalog
+    from evidence.ontology.in_force import InForce
 
 rules_option = click.option(
     "--rules",
@@ -21,8 +22,9 @@ rules_option = click.option(
 )
 
 
-def catalog_at(paths: Sequence[Path]) -> "Catalog":
+def catalog_at(paths: Sequence[Path]) -> "InForce":
     from evidence.formats.estate import gather, sort_documents
+    from evidence.ontology.in_force import InForce
     from evidence.ontology.starter_rules import read_whole_catalog
 
     documents = sort_documents(gather(paths)).catalog
@@ -33,7 +35,7 @@ def catalog_at(paths: Sequence[Path]) -> "Catalog":
             _("Check the path; each document starts with `apiVersion: glitnir/v1`."),
             ", ".join(map(str, paths)),
         )
-    return read_whole_catalog(documents)
+    return InForce(read_whole_catalog(documents), datetime.now(UTC))
 
 
 @click.command()
@@ -41,10 +43,9 @@ def catalog_at(paths: Sequence[Path]) -> "Catalog":
 @format_option()
 def rules(rules: tuple[Path, ...], form: str) -> None:
     """List the rules that would be in force."""
-    from evidence.ontology.starter_rules import rules_in_force
     from governance.judgment.explanation import in_language
 
-    in_force = rules_in_force(catalog_at(rules))
+    in_force = catalog_at(rules).rules
     if form == "json":
         say_json(in_force)
         return

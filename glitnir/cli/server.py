@@ -189,3 +189,36 @@ def rebuild_reviews() -> None:
         from governance.reviews.audit import rebuild_reviews
 
         say(_("Reviews rebuilt: %(count)d.") % {"count": rebuild_reviews()})
+
+
+@click.group()
+def jobs() -> None:
+    """Background work."""
+
+
+@jobs.command("list")
+@format_option()
+def list_jobs(form: str) -> None:
+    """List the dead letters: jobs that failed every attempt."""
+    with _django():
+        from evidence.ledger.jobs import dead_letters, due_jobs
+
+        dead = list(dead_letters().order_by("pk").values("id", "kind", "key", "error"))
+        due = due_jobs().count()
+    if form == "json":
+        say_json({"due": due, "dead": dead})
+        return
+    for job in dead:
+        say(f"{job['id']:>6}  {job['kind']} {job['key']}  {job['error']}")
+    say(_("Dead letters: %(dead)d. Jobs due: %(due)d.") % {"dead": len(dead), "due": due})
+
+
+@jobs.command("retry")
+@click.argument("ids", nargs=-1, type=click.IntRange(1, 2**62))
+def retry_jobs(ids: tuple[int, ...]) -> None:
+    """Try the dead letters with these IDS again; with none, all of them."""
+    with _django():
+        from evidence.ledger.jobs import dead_letters, revive
+
+        revived = revive(dead_letters().filter(pk__in=ids) if ids else dead_letters())
+    say(_("Jobs to be tried again: %(count)d.") % {"count": revived})

@@ -15,6 +15,7 @@ _COLOURS = {
     **{"violated": "red", "held": "blue", "conditional": "yellow", "conformant": "green"},
     **{"critical": "red", "high": "red", "medium": "yellow", "low": "cyan"},
 }
+_STANDINGS = {"met": ("✓", "green"), "broken": ("✗", "red")}
 _MARKS = {"fail": "✗", "unknown": "?", "error": "!"}
 
 
@@ -27,6 +28,7 @@ def render(report: Report, everything: bool = False) -> str:
         _verdict(report),
         _destroyed(report, None if everything else 15),
         _findings(report, None if everything else 5),
+        _objectives(report, None if everything else 15),
         _reasons(report),
         _closing(report),
     ]
@@ -55,7 +57,7 @@ def _findings(report: Report, limit: int | None) -> Iterator[str]:
     for number, rule in enumerate(by_rule(report.findings)):
         yield "" if number else _heading(_("Findings"))
         colour = _COLOURS[rule.first.severity]
-        name = f"{inert(rule.first.rule)} ({len(rule.findings):,})"
+        name = f"{inert(rule.name)} ({len(rule.findings):,})"
         yield f"  {style(rule.severity.upper(), fg=colour, bold=True)} {_heading(name)}"
         yield f"  {inert(rule.first.message.strip())}"
         for finding in rule.findings[:limit]:
@@ -64,6 +66,16 @@ def _findings(report: Report, limit: int | None) -> Iterator[str]:
             fits = len(finding.address) + len(finding.remark) + len(finding.detail) < 90
             yield line + ("  " if fits else "\n        ") + _quiet(finding.detail)
         yield from _more(rule.findings, limit, "    ")
+
+
+def _objectives(report: Report, limit: int | None) -> Iterator[str]:
+    objectives = report.objectives if isinstance(report, ReviewReport) else []
+    if objectives:
+        yield _heading(_("Objectives"))
+    for each in objectives[:limit]:
+        sign, colour = _STANDINGS.get(each.standing, ("?", "yellow"))
+        yield f"  {style(sign, fg=colour)} {inert(each.name)}  {_quiet(each.message)}"
+    yield from _more(objectives, limit, "  ")
 
 
 def _reasons(report: Report) -> Iterator[str]:
@@ -79,6 +91,8 @@ def _closing(report: Report) -> Iterator[str]:
         yield f"{_heading(_('Affected:'))} {inert(report.affected_in_words)}"
     if report.coverage.changed:
         yield f"{_heading(_('Coverage:'))} {inert(report.coverage_in_words)}"
+    if isinstance(report, ReviewReport):
+        yield f"{_heading(_('Recommended:'))} {inert(report.recommendation_in_words)}"
     first, *rest = report.next_steps
     yield f"{_heading(_('Next:'))} {first}"
     yield from (f"      {step}" for step in rest)

@@ -8,15 +8,15 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
-from unfold.admin import ModelAdmin
 
+from glitnir.console.read_only import ReadOnlyAdmin
 from glitnir.console.review import review_page
 from governance.reviews.models import Review
 
 _SIGNS = {"create": "+", "update": "~", "replace": "±", "delete": "\N{MINUS SIGN}", "forget": "."}
 
 
-class ReviewAdmin(ModelAdmin):
+class ReviewAdmin(ReadOnlyAdmin):
     list_display = [
         "name",
         "verdict",
@@ -30,23 +30,7 @@ class ReviewAdmin(ModelAdmin):
     search_fields = ["target", "environment", "key", "unit", "actor"]
     search_help_text = _("Number, target, environment, key or actor")
     ordering = ["-submitted_at"]
-    list_per_page = 25
     actions = None
-
-    def has_module_permission(self, request: HttpRequest) -> bool:
-        return True
-
-    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return True
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Review], search_term: str

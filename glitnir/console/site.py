@@ -25,5 +25,11 @@ site = Console()
 
 
 def navigation(request: HttpRequest) -> list[dict[str, Any]]:
-    reviews = reverse("admin:governance_review_changelist")
-    return [{"items": [{"title": _("Reviews"), "icon": "fact_check", "link": reviews}]}]
+    pages = [(_("Reviews"), "fact_check", "governance_review")]
+    if request.user.is_superuser:
+        pages.append((_("Dead letters"), "report", "evidence_job"))
+    items = [
+        {"title": title, "icon": icon, "link": reverse(f"admin:{model}_changelist")}
+        for title, icon, model in pages
+    ]
+    return [{"items": items}]

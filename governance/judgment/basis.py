@@ -1,8 +1,18 @@
-"""The basis: what a person saw when they formed a view of a review."""
+"""Two digests of a case that leave out what jitters with every poll."""
 
 from evidence.formats.digests import digest
+from governance.judgment.case import Case
 
 
-def basis_of(review: str, revision: int, case: str) -> str:
-    # The revision is in it, so that a return to an earlier plan is still a new basis.
-    return digest([review, revision, case])
+def basis_of(review: str, revision: int, case: Case) -> str:
+    """What a person saw when they formed a view. Measurements and ages are outside it."""
+    # The findings follow from these. The revision makes a return to an earlier plan a new basis.
+    return digest([review, revision, case.judge, case.change, case.context, case.pushed_evidence])
+
+
+def conclusion_of(case: Case) -> str:
+    """All that a case concludes, less its measured figures. Only a new conclusion is logged."""
+    standings = [(each.specialist, each.objective, each.standing) for each in case.assessments]
+    options = [(each.name, each.because, each.at, each.conditions) for each in case.options]
+    inputs = [case.judge, case.change, case.context, case.pushed_evidence]
+    return digest([inputs, case.reasons, standings, options, case.recommendation])

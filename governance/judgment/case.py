@@ -1,5 +1,6 @@
 """A case: what judgment concluded, in codes and data. `explanation.py` puts it in words."""
 
+from datetime import datetime
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
@@ -7,12 +8,18 @@ from msgspec import Struct
 from evidence.formats.catalog import Severity, Translations
 from evidence.formats.change import Counts
 from evidence.formats.graph import Link
+from evidence.formats.intent import BlastRadius, Bound, Rollback
 from evidence.formats.language import gettext as _
 
 Evaluation: TypeAlias = Literal["held", "conformant", "conditional", "violated"]
 EvidenceState: TypeAlias = Literal["incomplete", "complete", "stale", "conflicting", "unavailable"]
 Result: TypeAlias = Literal["fail", "unknown", "error"]
-OptionName: TypeAlias = Literal["no_action", "apply_now", "apply_after_conditions"]
+OptionName: TypeAlias = Literal[
+    "apply_now", "apply_in_next_window", "apply_after_conditions", "no_action"
+]
+Specialist: TypeAlias = Literal["cost", "capacity", "resilience", "observer", "recovery"]
+# "unknown" lacks evidence; "unclear" has what it could get, and still cannot tell.
+Standing: TypeAlias = Literal["met", "broken", "unproven", "unclear", "unknown"]
 
 
 class Finding(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -23,6 +30,11 @@ class Finding(Struct, frozen=True, omit_defaults=True, gc=False):
     detail: str  # the values that the rule read, or the error that it met
     secret: bool = False  # unknown because of a secret
     preexisting: bool = False
+    scanner: str = ""  # empty for a rule of the catalog
+
+    @property
+    def key(self) -> str:
+        return f"{self.scanner} {self.rule}" if self.scanner else self.rule
 
 
 class Reason(Struct, frozen=True):
@@ -89,12 +101,45 @@ class Impact(Struct, frozen=True):
     resources: int
     destroyed: int
     irreversible: bool
+    action_type: str | None
+    stop_conditions: tuple[Bound, ...]
+    rollback: Rollback | None
+    blast_radius: BlastRadius | None
+    expected_effects: tuple[Bound, ...]
+
+
+class Assessment(Struct, frozen=True):
+    """How one objective would stand with the change applied now."""
+
+    specialist: Specialist
+    objective: str
+    subject: str
+    standing: Standing
+    protected: bool = False
+    weight: float = 1.0
+    margin: float | None = None
+    figures: dict[str, float | str] = {}
+
+
+class Effect(Struct, frozen=True):
+    objective: str
+    specialist: Specialist
+    standing: Standing
+    harm: float
 
 
 class Option(Struct, frozen=True):
     name: OptionName
     eligible: bool
-    because: tuple[str, ...] = ()  # reason codes: what removes it, or what it waits for
+    because: tuple[str, ...]  # the codes of what removes it
+    effects: tuple[Effect, ...]
+    at: datetime | None  # the earliest, if a window has to open first
+    conditions: tuple[str, ...]  # reason codes to accept, and objectives to meet
+
+
+class Arbitration(Struct, frozen=True):
+    scores: dict[OptionName, float]
+    choice: OptionName | None
 
 
 class Requirement(Struct, frozen=True):
@@ -107,6 +152,7 @@ class Case(Struct, frozen=True):
     change: str
     context: str
     evidence: str
+    pushed_evidence: str
     evidence_state: EvidenceState
     evaluation: Evaluation
     reasons: list[Reason]
@@ -118,6 +164,8 @@ class Case(Struct, frozen=True):
     coverage: Coverage
     scenario: ScenarioDiff
     impact: Impact
+    assessments: list[Assessment]
     options: list[Option]
-    recommendation: OptionName
+    arbitration: Arbitration | None
+    recommendation: OptionName | None  # None hands the choice to people
     approvals: list[Requirement]

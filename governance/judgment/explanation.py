@@ -1,12 +1,21 @@
 """The narrator: puts a case in the reader's language, and writes nothing."""
 
+from msgspec import structs
+
 from evidence.formats.catalog import Translations
 from evidence.formats.language import gettext as _
 from evidence.formats.language import ngettext
-from governance.judgment.case import Case, Evaluation, OptionName
+from governance.judgment.case import Case, Option
 from governance.judgment.reasons import EFFECTS
-from governance.judgment.report import FindingReport, OptionReport, ReasonReport, Report
-from governance.judgment.sentences import reason_in_words
+from governance.judgment.report import (
+    FindingReport,
+    ObjectiveReport,
+    OptionReport,
+    ReasonReport,
+    Report,
+)
+from governance.judgment.wording.assessments import assessment_in_words
+from governance.judgment.wording.reasons import reason_in_words
 
 
 def explain(case: Case, language: str = "en") -> Report:
@@ -17,7 +26,7 @@ def explain(case: Case, language: str = "en") -> Report:
     ]
     return Report(
         evaluation=case.evaluation,
-        verdict=_verdict(case.evaluation),
+        verdict=_verdict(case),
         summary=_summary(case),
         next=reasons[0].next if reasons else _("Nothing to fix."),
         counts=case.counts,
@@ -29,10 +38,11 @@ def explain(case: Case, language: str = "en") -> Report:
                 each.address,
                 each.result,
                 each.severity,
-                messages[each.rule],
+                messages[each.key],
                 each.detail,
                 each.secret,
                 each.preexisting,
+                each.scanner,
             )
             for each in case.findings
         ],
@@ -41,16 +51,38 @@ def explain(case: Case, language: str = "en") -> Report:
     )
 
 
-def explain_options(case: Case) -> list[OptionReport]:
-    words: dict[OptionName, str] = {
-        "no_action": _("Leave things as they are"),
-        "apply_now": _("Apply now"),
-        "apply_after_conditions": _("Apply once an owner has accepted the conditions"),
-    }
+def explain_objectives(case: Case) -> list[ObjectiveReport]:
     return [
-        OptionReport(each.name, words[each.name], each.eligible, each.because)
-        for each in case.options
+        ObjectiveReport(
+            each.objective,
+            each.subject,
+            each.specialist,
+            each.standing,
+            each.protected,
+            assessment_in_words(each),
+            each.figures,
+        )
+        for each in sorted(case.assessments, key=lambda each: each.standing == "met")
     ]
+
+
+def explain_options(case: Case) -> list[OptionReport]:
+    return [OptionReport(_option(each), **structs.asdict(each)) for each in case.options]
+
+
+def _option(option: Option) -> str:
+    named = {"at": option.at and f"{option.at:%Y-%m-%d %H:%M %Z}"}
+    named["conditions"] = ", ".join(option.conditions)
+    match option.name:
+        case "apply_now":
+            return _("Apply now")
+        case "apply_in_next_window":
+            return _("Apply in the next window, from %(at)s") % named
+        case "apply_after_conditions" if option.at:
+            return _("Apply from %(at)s, once these are settled: %(conditions)s") % named
+        case "apply_after_conditions":
+            return _("Apply once these are settled: %(conditions)s") % named
+    return _("Leave things as they are")
 
 
 def in_language(message: str | Translations, language: str) -> str:
@@ -59,13 +91,15 @@ def in_language(message: str | Translations, language: str) -> str:
     return message.ko if language.startswith("ko") and message.ko else message.en
 
 
-def _verdict(evaluation: Evaluation) -> str:
+def _verdict(case: Case) -> str:
+    if case.reasons and case.reasons[0].code == "objective_broken":
+        return _("This change would break a protected objective.")
     return {
         "violated": _("This change breaks a rule that it must keep."),
         "held": _("This change cannot be judged yet."),
         "conditional": _("This change needs a person's judgment."),
         "conformant": _("Nothing stands in the way of this change."),
-    }[evaluation]
+    }[case.evaluation]
 
 
 def _summary(case: Case) -> str:

@@ -1,11 +1,16 @@
 """The impact envelope, and the approvals that a change of that impact calls for."""
 
-from msgspec import structs
+from collections.abc import Iterator
 
+from evidence.formats.catalog import ServiceObjective
 from evidence.formats.cel.expression import APPROVAL, FALSE, compile_condition
 from evidence.formats.change import Change
+from evidence.formats.intent import Bound
 from evidence.ontology.context import Context
 from governance.judgment.case import Coverage, Impact, Loss, Requirement
+
+# What an approval's `when` can read of the envelope.
+_MEASURES = ("affected", "owners", "resources", "destroyed", "irreversible")
 
 
 def losses(change: Change, context: Context) -> list[Loss]:
@@ -22,7 +27,7 @@ def losses(change: Change, context: Context) -> list[Loss]:
 
 
 def envelope(change: Change, context: Context, destroyed: list[Loss], coverage: Coverage) -> Impact:
-    graph = context.graph
+    graph, procedure = context.graph, context.intent.procedure
     # Applying the old configuration again brings back neither data nor a command that has run.
     runs_something = bool(change.invocations) or any(
         each.provisioners or each.action == "other" for each in change.resources
@@ -33,11 +38,29 @@ def envelope(change: Change, context: Context, destroyed: list[Loss], coverage: 
         resources=coverage.changed,
         destroyed=len(destroyed),
         irreversible=runs_something or any(not loss.routine for loss in destroyed),
+        action_type=context.intent.action_type,
+        stop_conditions=procedure.stop_conditions if procedure else (),
+        rollback=procedure.rollback if procedure else None,
+        blast_radius=procedure.blast_radius if procedure else None,
+        expected_effects=(
+            *(procedure.expected_effects if procedure else ()),
+            *_objectives_kept(context),
+        ),
     )
 
 
+def _objectives_kept(context: Context) -> Iterator[Bound]:
+    """Whatever else a change is for, each affected service is expected to keep its target."""
+    for objective in context.intent.objectives:
+        if isinstance(objective, ServiceObjective) and (query := objective.spec.indicator):
+            yield Bound(query.source, query.query, objective.metadata.name, objective.spec.target)
+
+
 def requirements(context: Context, impact: Impact) -> list[Requirement]:
-    variables = {"impact": structs.asdict(impact), "environment": context.environment or ""}
+    variables = {
+        "impact": {name: getattr(impact, name) for name in _MEASURES},
+        "environment": context.environment or "",
+    }
     quorums: dict[str, int] = {}
     for approval in context.catalog.approvals:
         when = compile_condition(approval.when, APPROVAL) if approval.when else None

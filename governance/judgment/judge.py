@@ -1,17 +1,20 @@
 """The one function that judges a change: for the server, for `glitnir check` and for replay."""
 
 from datetime import datetime
-from itertools import chain
 
 from evidence.formats.change import Change
 from evidence.formats.digests import digest
 from evidence.ontology.context import Context
 from evidence.sources.bundle import Bundle
-from governance.judgment import impact, reasons
+from governance.judgment import arbiter, impact, reasons
 from governance.judgment.case import Besides, Case
-from governance.judgment.options import options_for, recommend
-from governance.judgment.rules import apply_rules
+from governance.judgment.join import join, needs
+from governance.judgment.options import options_for
+from governance.judgment.rules import apply_rules, gravest_first
+from governance.judgment.scans import scan_findings
 from governance.judgment.scenario import diff_scenario
+from governance.judgment.specialists import rollback
+from governance.judgment.windows import next_edge, next_opening
 
 # Raise this with any edit that gives another case for the same inputs. Replay passes over the
 # cases of other versions, and open reviews are judged again.
@@ -20,36 +23,67 @@ VERSION = 1
 
 def judge(change: Change, context: Context, evidence: Bundle, now: datetime) -> Case:
     findings, coverage = apply_rules(change, context)
+    messages = {each.key: context.catalog.rules[each.rule].message for each in findings}
+    scanned, descriptions = scan_findings(context, evidence, now)
+    findings = sorted([*findings, *scanned], key=gravest_first)
     destroyed = impact.losses(change, context)
-    why = reasons.collect(
-        chain(
-            reasons.from_findings(findings),
-            reasons.from_context(context, evidence, now),
-            reasons.from_change(change, destroyed, coverage),
-        )
-    )
     envelope = impact.envelope(change, context, destroyed, coverage)
-    options = options_for(why)
+    assessments, evidence_grounds = join(change, context, evidence, now)
+    assessments += rollback.assess(context, envelope) if change.does_anything() else []
+    grounds = [
+        *reasons.from_findings(findings),
+        *reasons.from_context(context, evidence, now),
+        *evidence_grounds,
+        *reasons.from_assessments(assessments),
+        *reasons.from_change(change, destroyed, coverage),
+        *reasons.from_envelope(envelope),
+    ]
+    why = reasons.collect(grounds)
+    options = options_for(why, assessments, next_opening(context.intent.windows, now), now)
+    recommendation, arbitration = arbiter.recommend(options)
+    if recommendation is None:
+        why = reasons.collect([*grounds, ("near_tie", "")])
     return Case(
         judge=VERSION,
         change=change.digest,
         context=digest(context),
         evidence=evidence.identity(),
+        pushed_evidence=evidence.identity(polled=False),
         evidence_state=reasons.evidence_state_of(why),
         evaluation=reasons.evaluation_of(why),
         reasons=why,
         findings=findings,
-        messages={each.rule: context.catalog.rules[each.rule].message for each in findings},
+        messages=messages | descriptions,
         counts=change.counts(),
         besides=_besides(change),
         destroyed=destroyed,
         coverage=coverage,
         scenario=diff_scenario(change, context),
         impact=envelope,
+        assessments=assessments,
         options=options,
-        recommendation=recommend(options),
+        arbitration=arbitration,
+        recommendation=recommendation,
         approvals=impact.requirements(context, envelope),
     )
+
+
+def next_look(change: Change, context: Context, evidence: Bundle, now: datetime) -> datetime | None:
+    """The next moment at which time alone could give another case."""
+    wanted = needs(change, context)
+    gathered = [item for item in evidence.items if item.arrival != "pinned"]
+    moments = [
+        next_edge(context.intent.windows, now),
+        evidence.deadline if wanted else None,
+        *(item.expires_at for item in gathered),
+        *(
+            item.observed_at + need.max_age
+            for need in wanted
+            for item in gathered
+            if need.max_age and item.observed_at and item.kind == need.kind
+        ),
+    ]
+    return min((moment for moment in moments if moment and moment > now), default=None)
 
 
 def _besides(change: Change) -> Besides:

@@ -1,20 +1,62 @@
 """What could be done about a change. Doing nothing is always among the options."""
 
-from governance.judgment.case import Option, OptionName, Reason
+from datetime import datetime
+
+from governance.judgment.case import Assessment, Effect, Option, OptionName, Reason
 from governance.judgment.reasons import EFFECTS
 
-
-def options_for(reasons: list[Reason]) -> list[Option]:
-    codes = tuple(reason.code for reason in reasons)
-    blockers = tuple(code for code in codes if EFFECTS[code] != "conditional")
-    conditions = tuple(code for code in codes if EFFECTS[code] == "conditional")
-    options = [Option("no_action", True), Option("apply_now", not codes, codes)]
-    if conditions:
-        options.append(Option("apply_after_conditions", not blockers, blockers or conditions))
-    return options
+# Soft objectives do not remove an option: weighing them is the arbiter's work.
+_WEIGHED = ("objective_at_risk", "drill_proposed")
+# A spent error budget grows back and a drill can be run. Waiting makes nothing cheaper or larger.
+_MENDED_BY_WAITING = ("observer", "resilience")
 
 
-def recommend(options: list[Option]) -> OptionName:
-    """A change is proposed for a purpose, so any eligible way to apply it beats the baseline."""
-    ways = (each.name for each in options if each.eligible and each.name != "no_action")
-    return next(ways, "no_action")
+def options_for(
+    reasons: list[Reason], assessments: list[Assessment], opens_at: datetime | None, now: datetime
+) -> list[Option]:
+    """Best for delivery first, and the baseline last."""
+    objectives = [each for each in assessments if each.specialist != "recovery"]
+    awaited = [
+        each for each in objectives if _is_unmet(each) and each.specialist in _MENDED_BY_WAITING
+    ]
+    codes = [reason.code for reason in reasons if reason.code not in _WEIGHED]
+    conditions = [code for code in codes if EFFECTS[code] == "conditional"]
+    blockers = [code for code in codes if code not in conditions]
+    if all(each in awaited for each in objectives if each.protected and each.standing == "broken"):
+        blockers = [code for code in blockers if code != "objective_broken"]
+    closed = [] if opens_at == now else ["window_closed"]
+    later = opens_at if closed else None
+
+    as_is = tuple(map(_effect, objectives))
+    options = [_option("apply_now", codes + closed, as_is)]
+    if later:
+        options.append(_option("apply_in_next_window", codes, as_is, later))
+    if conditions or awaited:
+        mended = tuple(_effect(each, each in awaited) for each in objectives)
+        named = (*conditions, *(each.objective for each in awaited))
+        removed = blockers + (closed if opens_at is None else [])
+        options.append(_option("apply_after_conditions", removed, mended, later, named))
+    return [*options, _option("no_action", [], ())]
+
+
+def _option(
+    name: OptionName,
+    removed_by: list[str],
+    effects: tuple[Effect, ...],
+    at: datetime | None = None,
+    conditions: tuple[str, ...] = (),
+) -> Option:
+    return Option(name, not removed_by, tuple(removed_by), effects, at, conditions)
+
+
+def _is_unmet(assessment: Assessment) -> bool:
+    return assessment.standing in ("broken", "unproven")
+
+
+def _effect(assessment: Assessment, is_mended: bool = False) -> Effect:
+    if is_mended or not _is_unmet(assessment):
+        standing = "met" if is_mended else assessment.standing
+        return Effect(assessment.objective, assessment.specialist, standing, 0.0)
+    shortfall = 1.0 if assessment.margin is None else min(1.0, -assessment.margin)
+    harm = round(shortfall * assessment.weight, 9)
+    return Effect(assessment.objective, assessment.specialist, assessment.standing, harm)

@@ -7,11 +7,21 @@ from datetime import datetime
 from evidence.formats.change import Change
 from evidence.ontology.context import Context
 from evidence.sources.bundle import Bundle
-from governance.judgment.case import Coverage, Evaluation, EvidenceState, Finding, Loss, Reason
+from governance.judgment.case import (
+    Assessment,
+    Coverage,
+    Evaluation,
+    EvidenceState,
+    Finding,
+    Impact,
+    Loss,
+    Reason,
+)
 
 # Each code, gravest first, with the evaluation that it forces.
 EFFECTS: dict[str, Evaluation] = {
     "rule_failed": "violated",
+    "objective_broken": "violated",
     "rule_error": "held",
     "secret_hides_answer": "held",
     "graph_missing": "held",
@@ -19,9 +29,25 @@ EFFECTS: dict[str, Evaluation] = {
     "graph_stale": "held",
     "graph_truncated": "held",
     "graph_incomplete": "held",
+    "provider_unavailable": "held",
+    "evidence_conflicting": "held",
+    "evidence_failed": "held",
+    "evidence_truncated": "held",
+    "evidence_wrong_target": "held",
+    "evidence_mixed_release": "held",
+    "evidence_stale": "held",
+    "evidence_unverified": "held",
+    "evidence_late": "held",
+    "evidence_missing": "held",
     "resource_destroyed": "conditional",
     "resource_replaced": "conditional",
     "resource_forgotten": "conditional",
+    "objective_at_risk": "conditional",
+    "objective_unclear": "conditional",
+    "drill_proposed": "conditional",
+    "rollback_unready": "conditional",
+    "blast_radius_exceeded": "conditional",
+    "near_tie": "conditional",
     "medium_rule_failed": "conditional",
     "preexisting_failure": "conditional",
     "rule_unknown": "conditional",
@@ -29,14 +55,17 @@ EFFECTS: dict[str, Evaluation] = {
     "action_invoked": "conditional",
     "action_unfamiliar": "conditional",
     "plan_partial": "conditional",
+    "service_tag_hidden": "conditional",
+    "base_unknown": "conditional",
     "no_rule_applied": "conditional",
 }
+# The first that applies. Any other hold about the graph or evidence leaves it incomplete.
 _EVIDENCE_STATES: dict[str, EvidenceState] = {
-    "graph_missing": "incomplete",
-    "target_unknown": "incomplete",
+    "evidence_conflicting": "conflicting",
+    "evidence_stale": "stale",
     "graph_stale": "stale",
-    "graph_truncated": "incomplete",
-    "graph_incomplete": "incomplete",
+    "provider_unavailable": "unavailable",
+    "evidence_late": "unavailable",
 }
 _EXAMPLES = 3
 
@@ -64,8 +93,10 @@ def evaluation_of(reasons: list[Reason]) -> Evaluation:
 
 
 def evidence_state_of(reasons: list[Reason]) -> EvidenceState:
-    states = (_EVIDENCE_STATES[each.code] for each in reasons if each.code in _EVIDENCE_STATES)
-    return next(states, "complete")
+    codes = {each.code for each in reasons}
+    is_incomplete = any(code.startswith(("graph_", "target_", "evidence_")) for code in codes)
+    states = (state for code, state in _EVIDENCE_STATES.items() if code in codes)
+    return next(states, "incomplete" if is_incomplete else "complete")
 
 
 def from_findings(findings: list[Finding]) -> Iterator[Ground]:
@@ -104,6 +135,8 @@ def from_change(change: Change, destroyed: list[Loss], coverage: Coverage) -> It
         yield "action_invoked", invocation.address
     if change.partial:
         yield "plan_partial", ""
+    if change.base_unknown:
+        yield "base_unknown", ""
     if not coverage.covered:
         yield from (("no_rule_applied", name) for name in sorted(coverage.uncovered_types))
 
@@ -118,6 +151,31 @@ def from_context(context: Context, evidence: Bundle, now: datetime) -> Iterator[
         yield "target_unknown", context.target
     if any(item.kind == "graph" and item.is_stale(now) for item in evidence.items):
         yield "graph_stale", ""
+    if context.graph.has_hidden_tags:
+        yield "service_tag_hidden", ""
     if context.graph.truncated:
         yield "graph_truncated", ""
     yield from (("graph_incomplete", name) for name in context.graph.unfollowed)
+
+
+def from_assessments(assessments: list[Assessment]) -> Iterator[Ground]:
+    for each in assessments:
+        if each.standing == "broken":
+            yield "objective_broken" if each.protected else "objective_at_risk", each.objective
+        elif each.standing == "unclear":
+            yield "objective_unclear", each.objective
+        elif each.standing == "unproven":
+            is_rollback = each.specialist == "recovery"
+            yield ("rollback_unready", "") if is_rollback else ("drill_proposed", each.subject)
+
+
+def from_envelope(impact: Impact) -> Iterator[Ground]:
+    sizes = {
+        "affected": len(impact.affected),
+        "resources": impact.resources,
+        "destroyed": impact.destroyed,
+    }
+    for name, size in sizes.items():
+        limit = getattr(impact.blast_radius, name, None)
+        if limit is not None and size > limit:
+            yield "blast_radius_exceeded", f"{name} {size} > {limit}"

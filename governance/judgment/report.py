@@ -14,14 +14,18 @@ from evidence.formats.change import Counts
 from evidence.formats.language import gettext as _
 from evidence.formats.language import ngettext
 from governance.judgment.case import (
+    Arbitration,
     Besides,
     Coverage,
+    Effect,
     Evaluation,
     Impact,
     Loss,
     OptionName,
     Requirement,
     Result,
+    Specialist,
+    Standing,
 )
 
 
@@ -34,6 +38,7 @@ class FindingReport(Struct, gc=False):
     detail: str
     secret: bool
     preexisting: bool
+    scanner: str
 
     @property
     def remark(self) -> str:
@@ -93,20 +98,47 @@ class Axes(Struct):
     learning: str
 
 
-class OptionReport(Struct):
-    name: OptionName
+class ObjectiveReport(Struct):
+    name: str
+    subject: str
+    specialist: Specialist
+    standing: Standing
+    protected: bool
     message: str
+    figures: dict[str, float | str]
+
+    @property
+    def standing_in_words(self) -> str:
+        return {
+            "met": _("met"),
+            "broken": _("broken"),
+            "unproven": _("unproven"),
+            "unclear": _("unclear"),
+            "unknown": _("unknown"),
+        }[self.standing]
+
+
+class OptionReport(Struct):
+    message: str
+    name: OptionName
     eligible: bool
     because: tuple[str, ...]
+    effects: tuple[Effect, ...]
+    at: datetime | None
+    conditions: tuple[str, ...]
 
 
 class EvidenceReport(Struct):
     lane: str
     kind: str
+    name: str
     source: str
     subject: str
     digest: str
-    observed_at: datetime
+    arrival: str
+    verified: bool
+    status: str
+    observed_at: datetime | None
     expires_at: datetime | None
 
 
@@ -126,12 +158,19 @@ class ReviewReport(Report, kw_only=True):
     axes: Axes
     affected: list[str]
     impact: Impact
+    objectives: list[ObjectiveReport]
     options: list[OptionReport]
-    recommendation: OptionName
+    arbitration: Arbitration | None
+    recommendation: OptionName | None
     approvals: list[Requirement]
     evidence: list[EvidenceReport]
     graph_release: int | None
     catalog_release: int | None
+
+    @property
+    def recommendation_in_words(self) -> str:
+        chosen = (each.message for each in self.options if each.name == self.recommendation)
+        return next(chosen, _("None; the choice is left to people"))
 
     @property
     def affected_in_words(self) -> str:
@@ -151,6 +190,10 @@ class RuleGroup(NamedTuple):
     findings: list[FindingReport]
 
     @property
+    def name(self) -> str:
+        return f"{self.first.scanner} {self.first.rule}".strip()
+
+    @property
     def severity(self) -> str:
         names = {
             "critical": _("critical"),
@@ -164,7 +207,8 @@ class RuleGroup(NamedTuple):
 def by_rule(findings: list[FindingReport]) -> list[RuleGroup]:
     """Findings come sorted by severity and rule. Within a rule, certain failures go first."""
     groups = (
-        list(group) for __, group in groupby(findings, lambda each: (each.rule, each.severity))
+        list(group)
+        for __, group in groupby(findings, lambda each: (each.scanner, each.rule, each.severity))
     )
     return [
         RuleGroup(group[0], sorted(group, key=lambda each: each.result == "unknown"))

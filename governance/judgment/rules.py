@@ -10,11 +10,13 @@ from evidence.formats.cel.reads import EACH, Reads, merge, project
 from evidence.formats.change import Change, Resource
 from evidence.formats.digests import canonical
 from evidence.formats.values import UNKNOWN, Value, holds_hidden, show
+from evidence.formats.workloads import pod_of
 from evidence.ontology.context import Context, matches
 from governance.judgment.case import Coverage, Finding
 
 SEVERITIES = ("critical", "high", "medium", "low")
 _LONGEST_DETAIL = 200
+_LABELS = {"after": "", "pod": "pod.", "before": "before.", "environment": "environment."}
 
 
 class _Rule(NamedTuple):
@@ -24,7 +26,7 @@ class _Rule(NamedTuple):
 
 
 def apply_rules(change: Change, context: Context) -> tuple[list[Finding], Coverage]:
-    """Every result but a pass, gravest first, and how much of the change any rule looked at."""
+    """Every result but a pass, and how much of the change any rule looked at."""
     alike: dict[tuple[str, tuple[str, ...]], list[Resource]] = defaultdict(list)
     for resource in change.resources:
         if resource.action != "keep":
@@ -43,20 +45,21 @@ def apply_rules(change: Change, context: Context) -> tuple[list[Finding], Covera
         else:
             uncovered[resource_type] += len(resources)
 
-    findings.sort(key=_gravest_first)
     changed = sum(map(len, alike.values()))
     return findings, Coverage(
         changed, changed - uncovered.total(), uncovered.total(), dict(uncovered)
     )
 
 
-def _gravest_first(finding: Finding) -> tuple[object, ...]:
+def gravest_first(finding: Finding) -> tuple[object, ...]:
     address = finding.address  # by length within one resource, so that [2] comes before [10]
     place = (address.partition("[")[0], len(address), address)
-    return SEVERITIES.index(finding.severity), finding.rule, place
+    return SEVERITIES.index(finding.severity), finding.key, place, finding.result, finding.detail
 
 
 def _actions(resource: Resource) -> tuple[str, ...]:
+    if resource.before == UNKNOWN:
+        return ("create", "update")
     if resource.action != "other":
         return (resource.action,)
     # An unfamiliar action is no way round the rules: it also counts as what it looks like.
@@ -76,7 +79,9 @@ def _findings(
         variables = {
             "before": resource.before,
             "after": resource.after,
-            "action": resource.action,
+            "pod": pod_of(resource.type, resource.after) if "pod" in (reads or ()) else None,
+            "defaulted": resource.defaulted if "defaulted" in (reads or ()) else None,
+            "action": UNKNOWN if resource.before == UNKNOWN else resource.action,
             TYPE: resource.type,
             "address": resource.address,
             "environment": environment,
@@ -109,7 +114,9 @@ def _finding(rule: _Rule, resource: Resource, outcome: Outcome, variables: Value
 
 def _is_inherited(resource: Resource, reads: dict[str, Reads]) -> bool:
     """Whether an update fails only on attributes that it leaves alone."""
-    about_the_step = "before" in reads or "action" in reads or "after" not in reads
+    about_the_step = (
+        "before" in reads or "action" in reads or reads.keys().isdisjoint(("after", "pod"))
+    )
     if (
         resource.action != "update"
         or about_the_step
@@ -117,14 +124,17 @@ def _is_inherited(resource: Resource, reads: dict[str, Reads]) -> bool:
     ):
         return False
     # Compared as canonical bytes, since Python holds that true equals 1.
-    before, after = (project(side, reads["after"]) for side in (resource.before, resource.after))
+    before, after = (
+        project({"after": side, "pod": pod_of(resource.type, side)}, reads)
+        for side in (resource.before, resource.after)
+    )
     return canonical(before) == canonical(after)
 
 
 def _detail(variables: Value, reads: dict[str, Reads]) -> str:
     parts = [
         part
-        for name, label in (("after", ""), ("before", "before."), ("environment", "environment."))
+        for name, label in _LABELS.items()
         if name in reads
         for part in _values_read(variables[name], reads[name], label)
     ]

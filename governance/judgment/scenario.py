@@ -35,7 +35,8 @@ def diff_scenario(change: Change, context: Context) -> ScenarioDiff:
         return ScenarioDiff()
     holdings: dict[str, Holdings] = defaultdict(Holdings)
     for resource in change.resources:
-        before = None if resource.imported else _holder(resource, resource.before, graph)
+        is_new = resource.imported or resource.action == "create"
+        before = None if is_new else _holder(resource, resource.before, graph)
         after = _holder(resource, resource.after, graph)
         if before and before == after:
             holdings[before].changed.append(resource.address)
@@ -61,7 +62,8 @@ def _holder(resource: Resource, attributes: Value, graph: GraphSlice) -> str | N
         return None
     if resource.address in graph.embodied:
         return graph.embodied[resource.address]
-    for value in sorted(tag_values(attributes, graph.service_tags)) if graph.tagged else ():
+    values = tag_values(attributes, graph.service_tags) if graph.tagged else ()
+    for value in sorted(filter(None, values)):
         if value in graph.tagged:
             return graph.tagged[value]
     return graph.affected[0]

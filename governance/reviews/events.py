@@ -2,7 +2,7 @@
 
 from evidence.formats.change import Counts
 from evidence.ledger.topics import Agent, FactDigest, Message, topic
-from governance.judgment.case import Evaluation, EvidenceState, OptionName
+from governance.judgment.case import Arbitration, Assessment, Evaluation, EvidenceState, OptionName
 
 
 @topic("review.opened", Agent.INTAKE)
@@ -34,6 +34,16 @@ class ChangeSubmitted(Message, frozen=True):
     actor: str
 
 
+@topic("evidence.attached", Agent.INTAKE)
+class EvidenceAttached(Message, frozen=True):
+    revision: int
+    item: FactDigest
+    kind: str
+    name: str
+    sender: str
+    delivery: str  # the same for the same thing sent again
+
+
 @topic("context.pinned", Agent.MEMORY)
 class ContextPinned(Message, frozen=True):
     snapshot: FactDigest
@@ -44,6 +54,44 @@ class ContextPinned(Message, frozen=True):
 class EvidenceJoined(Message, frozen=True):
     bundle: FactDigest
     state: EvidenceState
+    conclusion: str
+    case: FactDigest  # as it comes out on this evidence
+
+
+class Assessed(Message, frozen=True):
+    """A specialist's part of a case."""
+
+    assessments: list[Assessment]
+
+
+@topic("cost.assessed", Agent.COST)
+class CostAssessed(Assessed, frozen=True):
+    pass
+
+
+@topic("capacity.assessed", Agent.CAPACITY)
+class CapacityAssessed(Assessed, frozen=True):
+    pass
+
+
+@topic("resilience.assessed", Agent.RESILIENCE)
+class ResilienceAssessed(Assessed, frozen=True):
+    pass
+
+
+@topic("health.assessed", Agent.OBSERVER)
+class HealthAssessed(Assessed, frozen=True):
+    pass
+
+
+@topic("rollback.assessed", Agent.RECOVERY)
+class RollbackAssessed(Assessed, frozen=True):
+    pass
+
+
+@topic("options.weighed", Agent.ARBITER)
+class OptionsWeighed(Message, frozen=True):
+    arbitration: Arbitration
 
 
 @topic("case.judged", Agent.JUDGE)
@@ -57,5 +105,5 @@ class CaseJudged(Message, frozen=True):
 @topic("recommendation.recorded", Agent.AUDITOR)
 class RecommendationRecorded(Message, frozen=True):
     case: FactDigest
-    option: OptionName
+    option: OptionName | None
     mode: str

@@ -1,6 +1,8 @@
+from datetime import timedelta
 from typing import Any
 
 from django.db import models
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django_fsm import RETURN_VALUE, FSMField, FSMModelMixin, transition
 
@@ -12,6 +14,9 @@ from governance.reviews.axes import (
     ExecutionAxis,
     LearningAxis,
 )
+
+# After this long without a submission, a review keeps its last verdict as history.
+OPEN_FOR = timedelta(days=14)
 
 
 def _axis(label: Any, states: type[models.TextChoices]) -> Any:
@@ -58,6 +63,10 @@ class Review(FSMModelMixin, models.Model):
     digest = models.CharField(max_length=64)
     counts = models.JSONField(default=dict)
     judge = models.PositiveSmallIntegerField(default=0)
+    submissions = models.PositiveIntegerField(default=0)
+    attached = models.JSONField(default=list)  # see `projection.Attachment`
+    joined_at = models.DateTimeField()
+    conclusion = models.CharField(max_length=64)
     # The facts behind the current state.
     change = models.CharField(max_length=64)
     snapshot = models.CharField(max_length=64)
@@ -119,6 +128,21 @@ class Review(FSMModelMixin, models.Model):
     )
     def observe(self) -> None:
         """A recommendation stands, and authorises nothing."""
+
+
+def open_reviews() -> models.QuerySet[Review]:
+    return Review.objects.filter(submitted_at__gte=timezone.now() - OPEN_FOR)
+
+
+class Watch(models.Model):
+    """A review's interest in a reading or in an entity's drills, and what it last saw there."""
+
+    review = models.ForeignKey(Review, on_delete=models.CASCADE, related_name="watches")
+    key = models.CharField(max_length=200, db_index=True)
+    seen = models.CharField(max_length=64)
+
+    def __str__(self) -> str:
+        return f"{self.review_id} watches {self.key}"
 
 
 class AnsweredRequest(Immutable):

@@ -1,6 +1,7 @@
 """Derives the review row from its events, and from nothing else."""
 
 from collections.abc import Iterable
+from typing import TypedDict
 
 from msgspec import structs
 
@@ -8,6 +9,25 @@ from evidence.ledger.models import Event
 from evidence.ledger.topics import Message, message_of
 from governance.reviews import events
 from governance.reviews.models import Review
+
+
+class Attachment(TypedDict):
+    item: str
+    delivery: str
+    slot: list[str]
+    submission: int
+
+
+def attachment(message: events.EvidenceAttached, review: Review) -> Attachment:
+    slot = [message.sender, message.kind, message.name]
+    return Attachment(
+        item=message.item, delivery=message.delivery, slot=slot, submission=review.submissions
+    )
+
+
+def _replaces(new: Attachment, old: Attachment) -> bool:
+    """A pipeline that runs again replaces its own evidence. Within one run, all of it counts."""
+    return new["slot"] == old["slot"] and new["submission"] > old["submission"]
 
 
 def project(review: Review, event: Event, message: Message) -> None:
@@ -25,13 +45,20 @@ def project(review: Review, event: Event, message: Message) -> None:
             review.change, review.counts = message.change, structs.asdict(message.counts)
             review.revised_at, review.revised_by = event.at, message.sender
             review.actor, review.snapshot = message.actor, ""
+            review.attached = []
             review.drop_evidence()
             review.drop_case()
         case events.ChangeSubmitted():
             review.submitted_at = event.at
+            review.submissions += 1
+        case events.EvidenceAttached() if message.revision == review.revision:
+            new = attachment(message, review)
+            kept = (each for each in review.attached if not _replaces(new, each))
+            review.attached = [*kept, new]
         case events.ContextPinned():
-            review.snapshot = message.snapshot
+            review.snapshot, review.conclusion = message.snapshot, ""
         case events.EvidenceJoined():
+            review.conclusion, review.joined_at = message.conclusion, event.at
             review.join_evidence(message.bundle, message.state)
         case events.CaseJudged():
             review.case, review.basis, review.judge = message.case, message.basis, message.judge

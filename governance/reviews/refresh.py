@@ -1,7 +1,7 @@
-"""Judges open reviews again, in the background, when a release comes or the graph goes stale."""
+"""The background work that keeps open reviews true: releases, time and providers all move."""
 
+import logging
 from collections.abc import Iterable
-from datetime import timedelta
 
 from django.utils import timezone
 
@@ -10,33 +10,66 @@ from evidence.ledger.journal import Journal, listens
 from evidence.ledger.topics import Agent, Message
 from evidence.ontology.events import CatalogPublished, GraphPublished
 from evidence.ontology.releases import current_releases
-from governance.reviews.agents import pin_context
+from evidence.sources.readings import gist, take_reading
 from governance.reviews.journal import ReviewName, lock_review, review_journal
-from governance.reviews.models import Review
+from governance.reviews.models import Review, Watch, open_reviews
 
-# After this long without a submission, a review keeps its last verdict as history.
-OPEN_FOR = timedelta(days=14)
+logger = logging.getLogger(__name__)
+
+BATCH = 100
+
+
+def reconsider(review: Review, asks_anew: bool = False) -> Review:
+    name = ReviewName.of(review)
+    with lock_review(name), review_journal(name, asks_anew=asks_anew) as journal:
+        return journal.review
+
+
+def wake(watches: Iterable[Watch]) -> None:
+    for review_id in sorted({watch.review_id for watch in watches}):
+        jobs.enqueue("refresh", str(review_id))
+
+
+@jobs.handles("refresh")
+@jobs.handles("expire")
+def refresh(review_id: str) -> None:
+    if review := open_reviews().filter(pk=review_id).first():
+        reconsider(review)
 
 
 @listens(Agent.MEMORY, GraphPublished, CatalogPublished)
 def follow_release(journal: Journal, _: Message) -> Iterable[Message]:
-    jobs.enqueue("refresh_all", "release")
+    jobs.enqueue("refresh_all")
     return ()
 
 
 @jobs.handles("refresh_all")
-def refresh_all(_: str) -> None:
-    """One job for each open review, so that one that fails or is slow holds up no other."""
-    now = timezone.now()
-    for pk in Review.objects.filter(submitted_at__gte=now - OPEN_FOR).values_list("pk", flat=True):
-        jobs.enqueue("refresh", str(pk))
-    fresh_until = current_releases().fresh_until
-    if fresh_until and fresh_until > now:
-        jobs.enqueue("refresh_all", "graph_expiry", due_at=fresh_until)
+@jobs.handles("turning_point")
+def refresh_all(below: str) -> None:
+    """Newest first, a batch to a job, so that thousands of reviews hold up no other work."""
+    started = timezone.now()
+    reviews = open_reviews().filter(pk__lt=below) if below else open_reviews()
+    batch = list(reviews.order_by("-pk")[:BATCH])
+    for review in batch:
+        try:
+            reconsider(review)
+        except Exception:
+            logger.exception("%s gets a job of its own", review)
+            jobs.enqueue("refresh", str(review.pk))
+    if len(batch) == BATCH:
+        jobs.enqueue("refresh_all", str(batch[-1].pk))
+    if not below and (
+        coming := [each for each in current_releases().turning_points if each > started]
+    ):
+        jobs.enqueue("turning_point", due_at=coming[0])
 
 
-@jobs.handles("refresh")
-def refresh(review_id: str) -> None:
-    name = ReviewName.of(Review.objects.get(pk=review_id))
-    with lock_review(name), review_journal(name) as journal:
-        journal.write(Agent.MEMORY, *pin_context(journal))
+@jobs.handles("poll")
+def poll(key: str) -> None:
+    """One provider call serves every open review that has the question. With none, it ends."""
+    watches = Watch.objects.filter(key=key, review__in=open_reviews())
+    if watches.exists():
+        reading, next_at = take_reading(key, current_releases().profile.evidence_attempts)
+        if next_at:
+            jobs.enqueue("poll", key, next_at)
+        wake(watches.exclude(seen=gist(reading, timezone.now())))

@@ -14,9 +14,11 @@ from evidence.ontology.context import Context
 from evidence.ontology.snapshots import load_snapshot
 from evidence.sources.bundle import Bundle
 from governance.judgment.case import Case
-from governance.judgment.explanation import explain, explain_options
+from governance.judgment.explanation import explain, explain_objectives, explain_options
+from governance.judgment.join import status_of
 from governance.judgment.report import Axes, EvidenceReport, ReviewReport
 from governance.judgment.scenario import Branch, branch
+from governance.judgment.wording.assessments import assessment_in_words
 from governance.reviews import events
 from governance.reviews.axes import EvaluationAxis, EvidenceAxis
 from governance.reviews.models import Review
@@ -39,7 +41,6 @@ def axes_of(review: Review) -> Axes:
 def report_on(review: Review, facts: Facts, url: str) -> ReviewReport:
     case = facts.load(review.case, Case)
     snapshot = load_snapshot(facts, review.snapshot)
-    items = facts.load(review.bundle, Bundle).items
     return ReviewReport(
         **structs.asdict(explain(case, get_language() or "en")),
         id=str(review),
@@ -57,13 +58,30 @@ def report_on(review: Review, facts: Facts, url: str) -> ReviewReport:
         axes=axes_of(review),
         affected=case.impact.affected,
         impact=case.impact,
+        objectives=explain_objectives(case),
         options=explain_options(case),
+        arbitration=case.arbitration,
         recommendation=case.recommendation,
         approvals=case.approvals,
-        evidence=convert(items, list[EvidenceReport], from_attributes=True),
+        evidence=_evidence_of(review, facts, facts.load(case.context, Context)),
         graph_release=snapshot.graph.number if snapshot.graph else None,
         catalog_release=snapshot.catalog.number if snapshot.catalog else None,
     )
+
+
+def _evidence_of(review: Review, facts: Facts, context: Context) -> list[EvidenceReport]:
+    """Each item as it stood when the case was made. A later poll that agreed is not logged."""
+    return [
+        EvidenceReport(
+            status=status_of(item, context, review.joined_at),
+            **{
+                name: getattr(item, name)
+                for name in EvidenceReport.__struct_fields__
+                if name != "status"
+            },
+        )
+        for item in facts.load(review.bundle, Bundle).items
+    ]
 
 
 def scenario_of(review: Review, facts: Facts) -> Branch:
@@ -92,9 +110,19 @@ def _in_words(message: Message) -> str:
         case events.ChangeRevised():
             return _("Recorded revision %(revision)d.") % values
         case events.ChangeSubmitted(actor=""):
-            return _("Received a plan from %(sender)s (%(tool)s).") % values
+            return _("Received a change from %(sender)s (%(tool)s).") % values
         case events.ChangeSubmitted():
-            return _("Received a plan from %(sender)s for %(actor)s (%(tool)s).") % values
+            return _("Received a change from %(sender)s for %(actor)s (%(tool)s).") % values
+        case events.EvidenceAttached():
+            return (
+                _("Received %(kind)s %(name)s from %(sender)s, for revision %(revision)d.") % values
+            )
+        case events.Assessed(assessments=assessments):
+            return " ".join(
+                f"{each.objective}: {assessment_in_words(each)}" for each in assessments
+            )
+        case events.OptionsWeighed(arbitration=arbitration):
+            return _("Weighed the options.") if arbitration.choice else _("Found a near tie.")
         case events.ContextPinned():
             return _("Pinned the graph and the catalog.")
         case events.EvidenceJoined(state=state):

@@ -1,5 +1,8 @@
 import pytest
+from django.utils import timezone
 
+from evidence.ledger.jobs import due_jobs
+from evidence.ledger.models import Job
 from governance.accounts.users import add_user
 from tests.documents import rule
 from tests.plans import log_group, plan, resource
@@ -48,3 +51,19 @@ def test_not_even_an_administrator_can_edit_add_or_delete(shop, client):
     assert client.post(review["url"].replace("change", "delete"), {"post": "1"}).status_code == 403
     assert client.get("/admin/governance/review/add/").status_code == 403
     assert client.get("/admin/governance/review/nonsense/change/").status_code == 404
+
+
+@pytest.mark.parametrize(
+    ("query", "status"), [("evaluation__exact=held", 200), ("key__regex=(", 400)]
+)
+def test_only_the_lists_own_filters_are_taken_from_the_address(reader, query, status):
+    assert reader.get(f"/admin/governance/review/?{query}").status_code == status
+
+
+def test_an_administrator_sees_dead_letters_and_retries_them(reader):
+    dead = Job.objects.create(kind="poll", due_at=timezone.now(), dead=True, error="KeyError")
+    assert reader.get("/admin/evidence/job/").status_code == 403
+    reader.force_login(add_user("admin", "a-long-passphrase", admin=True))
+    assert "KeyError" in reader.get("/admin/evidence/job/").text
+    reader.post("/admin/evidence/job/", {"action": "retry", "_selected_action": dead.pk})
+    assert list(due_jobs()) == [dead]

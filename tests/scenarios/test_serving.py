@@ -90,7 +90,7 @@ def test_a_wheel_runs_the_demo_and_a_browser_shows_the_users_own_plan(
         eventually(lambda: "Ctrl-C" in log.read_text() or demo.poll() is not None)
         printed = log.read_text()
         verdicts = re.findall(r"REV-\d+ +(\w+)", printed)
-        assert verdicts == ["CONFORMANT", "VIOLATED", "CONDITIONAL", "HELD"], printed
+        assert verdicts == ["CONFORMANT", "VIOLATED", "CONDITIONAL", "HELD", "CONFORMANT"], printed
         examples = Path(re.search(r"some in (.*)", printed)[1])
         assert tmp_path in examples.parents
         shutil.copy(examples / "open-ssh.json", tmp_path / "plan.json")
@@ -113,3 +113,17 @@ def test_a_wheel_runs_the_demo_and_a_browser_shows_the_users_own_plan(
     finally:
         demo.terminate()
         assert demo.wait(30) == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "words"),
+    [
+        ("DATABASE_URL", "nonsense", ["key", "export"]),
+        ("GLITNIR_HOME", __file__, ["key", "export"]),
+        ("GLITNIR_WEB_WORKERS", "two", ["serve"]),
+        ("GLITNIR_PUBLIC_URL", "example.test", ["serve"]),
+        ("GLITNIR_URL", "http://[::1:80", ["refetch", "1"]),
+    ],
+)
+def test_a_bad_setting_is_named(live, name, value, words):
+    assert name in live.run(*words, expect=2, **{name: value}).stderr

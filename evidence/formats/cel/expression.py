@@ -9,6 +9,7 @@ from cel_expr_python import cel
 from cel_expr_python.ext import ext_strings
 
 from evidence.formats.cel import guards
+from evidence.formats.cel.functions import declarations
 from evidence.formats.cel.growth import MAX_GROWTH, growth
 from evidence.formats.cel.reads import Reads, find_reads
 from evidence.formats.cel.tree import Node, read_tree, write_tree
@@ -19,7 +20,7 @@ from evidence.formats.values import Value, is_secret
 # CEL has its own `type`. Ours lives in a namespace that is searched first.
 NAMESPACE = "glitnir"
 TYPE = f"{NAMESPACE}.type"
-_DOCUMENTS = ("before", "after", "impact")
+_DOCUMENTS = ("before", "after", "pod", "defaulted", "impact")
 
 
 class Outcome(NamedTuple):
@@ -59,11 +60,11 @@ def _environment(
         variables=variables,
         container=NAMESPACE,
         extensions=[ext_strings.ExtStrings()],
-        functions=[declare(name, function) for name, function in functions.items()],
+        functions=[*declarations(), *(declare(*each) for each in functions.items())],
     )
 
 
-RULE = Dialect("before", "after", "action", TYPE, "address", "environment")
+RULE = Dialect("before", "after", "pod", "defaulted", "action", TYPE, "address", "environment")
 APPROVAL = Dialect("impact", "environment")
 
 
@@ -122,7 +123,18 @@ def compile_condition(source: str, dialect: Dialect) -> Condition:
     tree = read_tree(program.serialize())
     if growth(tree, {}) > MAX_GROWTH:
         raise _bad_rule(_("it could grow its input more than a thousandfold"), dialect)
+    if _names_environment_in_capitals(tree):
+        raise _bad_rule(_("`environment` is always in lower case"), dialect)
     return Condition(dialect, program, tree)
+
+
+def _names_environment_in_capitals(node: Node) -> bool:
+    """Such a comparison could never hold, and the rule would never fire."""
+    if node.name != "matches" and Node("name", "environment") in node.children:
+        others = [each for child in node.children for each in (child, *child.children)]
+        if any(each.kind == "constant" and each.name != each.name.lower() for each in others):
+            return True
+    return any(map(_names_environment_in_capitals, node.children))
 
 
 def _bad_rule(problem: str, dialect: Dialect) -> BadInput:

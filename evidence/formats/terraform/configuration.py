@@ -1,7 +1,7 @@
 """What only a plan's `configuration` shows: where unknown values come from, and provisioners."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from evidence.formats.digests import fingerprint
@@ -18,15 +18,17 @@ _NOT_DESIRED_STATE = {"client_certificate", "session_name", "default_tags", "def
 class Scope:
     """One module of the configuration, in which references can be followed to their sources."""
 
-    def __init__(self, plan: Plan, key: bytes, call: ModuleCall, parent: "Scope | None") -> None:
-        self._plan = plan
-        self._key = key
+    def __init__(self, key: bytes, call: ModuleCall, parent: "Scope | None") -> None:
+        self.key = key
         self._call = call
         self._parent = parent
         self._sources: dict[str, bytes] = {}
+        # Names of variables; only the root module has any.
+        self.volatile: set[str] = set()
+        self.credentials: set[str] = set()
         self.module: Module = call.module
         self.children = {
-            name: Scope(plan, key, child, self) for name, child in self.module.module_calls.items()
+            name: Scope(key, child, self) for name, child in self.module.module_calls.items()
         }
 
     def walk(self, prefix: str = "") -> Iterator[tuple[str, "Scope"]]:
@@ -38,8 +40,6 @@ class Scope:
         """The expression that a variable is given, by the module's caller or by the user."""
         if name in (self._call.expressions or {}):
             return (self._call.expressions or {})[name]
-        if self._parent is None and name in (self._plan.variables or {}):
-            return {"constant_value": (self._plan.variables or {})[name].value}
         declared = self.module.variables.get(name)
         return {"constant_value": declared.default if declared else None}
 
@@ -50,19 +50,23 @@ class Scope:
         if type(expression) is not dict or "constant_value" in expression:
             return expression
         if names := _references(expression):
-            return {name: self._source(name) for name in names}
+            return {name: self._source(name) for name in _most_specific(names)}
         return {name: self.resolve(item) for name, item in expression.items()}
 
     def _source(self, reference: str) -> bytes:
         # Kept as a fingerprint, so that modules which share sources are each resolved once.
         if reference not in self._sources:
             self._sources[reference] = b""  # ends a cycle
-            self._sources[reference] = fingerprint(self._key, self._follow(reference))
+            self._sources[reference] = fingerprint(self.key, self._follow(reference))
         return self._sources[reference]
 
     def _follow(self, reference: str) -> Value:
         match INSTANCE_KEY.sub("", reference).split("."):
-            case ["var", name, *_]:
+            case ["local", *_]:
+                # The plan does not show what a local is made of, so any variable could be in it.
+                names = {*self.module.variables, *(self._call.expressions or ())} - self.credentials
+                return {name: self._source(f"var.{name}") for name in names}
+            case ["var", name, *_] if name not in self.volatile:
                 caller = self._parent or self
                 argument = self.argument(name)
                 each = self._call.for_each_expression if uses_each(argument) else None
@@ -71,6 +75,9 @@ class Scope:
                 child = self.children[name]
                 block = child.module.outputs.get(output)
                 return child.resolve(block.expression) if block else None
+            case ["module", name] if name in self.children:
+                outputs = self.children[name].module.outputs
+                return {output: self._source(f"module.{name}.{output}") for output in outputs}
         return None
 
 
@@ -82,6 +89,7 @@ class Block:
         self._block = block
         self.provider = block.provider_config_key
         self.provisioners = block.provisioners
+        self.configured = tuple(sorted(block.expressions or ()))
 
     @cached_property
     def _expressions(self) -> dict[str, Value]:
@@ -92,8 +100,11 @@ class Block:
         return [[block.type, self._resolve(block.expressions)] for block in self.provisioners]
 
     def _resolve(self, expression: Value) -> Value:
-        each = self._block.for_each_expression if uses_each(expression) else None
-        return self._scope.resolve([expression, each])
+        each = (
+            self._scope.resolve(self._block.for_each_expression) if uses_each(expression) else None
+        )
+        # Hashed here, once: each of a thousand instances would otherwise carry the whole map.
+        return self._scope.resolve(expression), each and fingerprint(self._scope.key, each)
 
     def sources_of_unknowns(self, mask: Value) -> Value:
         if type(mask) is not dict:
@@ -130,6 +141,22 @@ def _references(expression: dict[str, Value]) -> list[str]:
     return [name for name in names if type(name) is str] if type(names) is list else []
 
 
+def _most_specific(names: list[str]) -> list[str]:
+    """A plan lists `module.a` beside `module.a.id`. Alone, it stands for all of its outputs."""
+    bare = [INSTANCE_KEY.sub("", name) for name in names]
+    narrowed = {name.rsplit(".", 1)[0] for name in bare if name.startswith("module.")}
+    return [name for name, plain in zip(names, bare, strict=True) if plain not in narrowed]
+
+
+def _variables_in(expression: Value) -> set[str]:
+    if type(expression) not in (list, dict):
+        return set()
+    names = _references(expression) if type(expression) is dict else []
+    inner = expression.values() if type(expression) is dict else expression
+    own = {name.split(".")[1] for name in names if name.startswith("var.")}
+    return own.union(*map(_variables_in, inner))
+
+
 def uses_each(expression: Value) -> bool:
     if type(expression) is list:
         return any(map(uses_each, expression))
@@ -154,9 +181,15 @@ def constants(expression: Value) -> Value:
 
 
 class Configuration:
-    def __init__(self, plan: Plan, key: bytes) -> None:
+    def __init__(self, plan: Plan, key: bytes, volatile: Sequence[str]) -> None:
         self._providers = plan.configuration.provider_config
-        root = Scope(plan, key, ModuleCall(plan.configuration.root_module), None)
+        given = {
+            name: {"constant_value": each.value} for name, each in (plan.variables or {}).items()
+        }
+        root = Scope(key, ModuleCall(plan.configuration.root_module, given), None)
+        root.volatile = {path.removeprefix("var.") for path in volatile if path.startswith("var.")}
+        settings = [block.expressions for block in self._providers.values()]
+        root.credentials = _variables_in(settings) - _variables_in(_without_credentials(settings))
         self._root = root
         self._scopes = dict(root.walk())
         self._blocks = {

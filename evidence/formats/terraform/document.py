@@ -28,6 +28,11 @@ def counting_resources() -> Iterator[None]:
         _resource_count.reset(token)
 
 
+def count_resource() -> None:
+    if next(_resource_count.get()) > limits.MAX_RESOURCES:
+        raise limits.too_many_resources()
+
+
 def _number(text: str) -> int | float:
     number = float(text)
     return int(number) if number.is_integer() and abs(number) < 2**53 else number
@@ -58,8 +63,7 @@ class ResourceChange(Struct, gc=False):
     previous_address: str | None = None
 
     def __post_init__(self) -> None:
-        if next(_resource_count.get()) > limits.MAX_RESOURCES:
-            raise limits.too_many_resources()
+        count_resource()
 
 
 class ActionInvocation(Struct):

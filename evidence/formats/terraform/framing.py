@@ -6,27 +6,23 @@ from collections.abc import Iterator
 
 import msgspec
 
-from evidence.formats.content import as_text
 from evidence.formats.errors import BadInput
 from evidence.formats.language import gettext as _
 from evidence.formats.terraform.document import NULL, Plan, counting_resources
 
 _decode = msgspec.json.Decoder(Plan).decode
-_ZIP_MAGIC = b"PK\x03\x04"
-_JSON_START = re.compile(rb"\s*(?:\{|\[\s*[{\]])")
-_ERROR_LINE = re.compile(rb"(?:\b|\dm)(?:ERROR\b|Error:)|::error|exitcode::1")
+JSON_START = re.compile(rb"\s*(?:\{|\[\s*[{\]])")
+_ERROR_LINE = re.compile(
+    rb"(?:\b|\dm)(?:ERROR\b|ERRO\b|FATAL?\b|Error:|error:)|::error|\[error\]|exitcode::1"
+    rb"|level=(?:error|fatal)|exit(?:ed with)? (?:code|status) 1\b"
+)
 # A line that is, or was meant to be, a whole document, perhaps behind a log's prefix.
 _DOCUMENT_LINE = re.compile(rb'^\s*\{|\{\s*"|"(?:format_version|resource_changes)"')
 
 
 def find_plans(content: bytes) -> list[Plan]:
     """One plan; or one a line, as Terragrunt writes them, among any log lines of a CI wrapper."""
-    if content.startswith(_ZIP_MAGIC):
-        raise _not_a_plan("binary_plan", _("This is a binary plan, not its JSON form."))
-    content = as_text(content).encode()
-    if not content or content.isspace():
-        raise _not_a_plan("empty_file", _("The file is empty."))
-    if _JSON_START.match(content):
+    if JSON_START.match(content):
         try:
             with counting_resources():
                 return [_plan(content)]
@@ -36,7 +32,7 @@ def find_plans(content: bytes) -> list[Plan]:
     with counting_resources():
         plans = list(_plans_on_lines(content))
     if not plans:
-        raise _not_a_plan("not_json", _("The file is not JSON."))
+        raise not_a_plan("not_json", _("The file is neither JSON nor Kubernetes manifests."))
     return plans
 
 
@@ -68,11 +64,11 @@ def _plan(document: bytes) -> Plan:
     except msgspec.ValidationError as error:
         problem, __, path = str(error).partition(" - at ")
         cause = _("The JSON does not have the shape of a plan: %(problem)s.") % {"problem": problem}
-        raise _not_a_plan("not_a_plan", cause).within(path.strip("`") or "$") from None
+        raise not_a_plan("not_a_plan", cause).within(path.strip("`") or "$") from None
     if plan.log_level != NULL:
-        raise _not_a_plan("log_stream", _("This is the log stream of `plan -json`, not a plan."))
+        raise not_a_plan("log_stream", _("This is the log stream of `plan -json`, not a plan."))
     if plan.encrypted_data != NULL:
-        raise _not_a_plan("binary_plan", _("This is an encrypted plan or state file."))
+        raise not_a_plan("binary_plan", _("This is an encrypted plan or state file."))
     if plan.errored:
         raise BadInput(
             "errored_plan",
@@ -82,9 +78,12 @@ def _plan(document: bytes) -> Plan:
         )
     has_plan = plan.planned_values != NULL or plan.resource_changes is not None
     if plan.state_serial != NULL or (plan.format_version and not has_plan):
-        raise _not_a_plan("state_file", _("This is a state file, not a plan."))
+        raise not_a_plan("state_file", _("This is a state file, not a plan."))
+    is_stripped = plan.resource_changes is None and plan.prior_state is None
+    if is_stripped and b'"address"' in bytes(plan.planned_values):
+        raise not_a_plan("not_a_plan", _("The plan makes resources, but lists no changes."))
     if plan.format_version is None:
-        raise _not_a_plan("not_a_plan", _("This JSON is not a plan: it has no format_version."))
+        raise not_a_plan("not_a_plan", _("This JSON is not a plan: it has no format_version."))
     if plan.format_version.partition(".")[0] not in ("0", "1"):
         raise BadInput(
             "unsupported_format",
@@ -103,11 +102,11 @@ def _broken(content: bytes, error: msgspec.DecodeError, first_line: int = 1) -> 
         "column": offset - content.rfind(b"\n", 0, offset),
     }
     if at:
-        return _not_a_plan("not_json", _("The JSON is damaged.")).within(place)
-    return _not_a_plan("cut_off", _("The file is cut off: its JSON never ends.")).within(place)
+        return not_a_plan("not_json", _("The JSON is damaged.")).within(place)
+    return not_a_plan("cut_off", _("The file is cut off: its JSON never ends.")).within(place)
 
 
-def _not_a_plan(code: str, cause: str) -> BadInput:
+def not_a_plan(code: str, cause: str) -> BadInput:
     fix = _(
         "Run `terraform plan -out=tfplan`, then `terraform show -json tfplan > plan.json` "
         "(or the same with `tofu`), and send plan.json."

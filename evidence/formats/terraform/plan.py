@@ -2,20 +2,17 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
-from msgspec import DecodeError, Raw
+from msgspec import Raw
 
-from evidence.formats import limits
-from evidence.formats.change import Action, Change, Invocation, Provisioner, Resource
+from evidence.formats import volatile
+from evidence.formats.change import Action, Change, ChangeFile, Invocation, Provisioner, Resource
 from evidence.formats.digests import digest, fingerprint
 from evidence.formats.errors import BadInput
-from evidence.formats.language import gettext as _
 from evidence.formats.redaction import Copies, Redactor
-from evidence.formats.terraform import document, masks, volatile
+from evidence.formats.terraform import document, masks
 from evidence.formats.terraform.configuration import INSTANCE_KEY, Configuration, constants
 from evidence.formats.terraform.document import Difference, Plan, ResourceChange, decode_value
-from evidence.formats.terraform.framing import find_plans
 from evidence.formats.values import Value
 
 _ACTIONS: dict[tuple[str, ...], Action] = {
@@ -30,26 +27,10 @@ _ACTIONS: dict[tuple[str, ...], Action] = {
 _NOT_INFRASTRUCTURE = ("data", "ephemeral")
 
 
-class PlanFile(NamedTuple):
-    change: Change
-    tool: str
-
-
-def read_plan(content: bytes, key: bytes, volatile_paths: Sequence[str] = ()) -> PlanFile:
-    """`key` is the install's hashing key; `volatile_paths` stay out of the digest."""
+def read_plans(plans: Sequence[Plan], key: bytes, volatile_paths: Sequence[str]) -> ChangeFile:
     reader = _Reader(key, volatile.with_mirrors(volatile_paths))
-    try:
-        plans = find_plans(content)
-        plan_digests = sorted(reader.read(plan) for plan in plans)
-        return PlanFile(reader.finish(digest(plan_digests)), _tool(plans[0]))
-    except RecursionError:
-        raise limits.too_deep() from None
-    except DecodeError:  # the first pass checks the syntax of values, but not their range
-        raise BadInput(
-            "not_json",
-            _("The plan holds a number or an escape that JSON readers cannot represent."),
-            _("Write that value as a string."),
-        ) from None
+    plan_digests = sorted(reader.read(plan) for plan in plans)
+    return ChangeFile(reader.finish(digest(plan_digests)), _tool(plans[0]))
 
 
 def _tool(plan: Plan) -> str:
@@ -73,7 +54,7 @@ class _Reader:
 
     def read(self, plan: Plan) -> str:
         """Take in one plan, and give the digest of its desired state."""
-        configuration = Configuration(plan, self.key)
+        configuration = Configuration(plan, self.key, self.volatile)
         self._remember_secrets(plan, configuration)
         partial = not plan.complete or bool(plan.deferred_changes)
         self.partial |= partial
@@ -129,8 +110,8 @@ class _Reader:
                     self.resources.append(resource := self._resource(entry, action, configuration))
                     yield resource.fingerprint
                 else:
-                    self._remember_marked(entry.change.before, entry.change.before_sensitive)
-                    self._remember_marked(entry.change.after, entry.change.after_sensitive)
+                    masks_of_both = _sensitive_masks(entry.change, entry.type)
+                    self._redact(decode_value(entry.change.after), masks_of_both)  # for its secrets
             except BadInput as error:
                 raise error.within(INSTANCE_KEY.sub("", entry.address)) from None
 
@@ -182,6 +163,7 @@ class _Reader:
             replaced_for=tuple(
                 sorted({str(path[0]) for path in change.replace_paths or () if path})
             ),
+            configured=block.configured if block else None,
             provisioners=tuple(
                 Provisioner(each.type, self.redactor.clean(constants(each.expressions)))
                 for each in provisioners
@@ -227,7 +209,7 @@ class _Reader:
         self.redactor.clean(configuration.provider_settings())
         if plan.prior_state and plan.prior_state.values:
             for source in _data_sources(plan.prior_state.values.root_module):
-                self._remember_marked(source.values, source.sensitive_values)
+                self._redact(decode_value(source.values), [decode_value(source.sensitive_values)])
 
     def _remember_marked(self, value: Raw, mask: Raw) -> None:
         if b"true" in bytes(mask):

@@ -140,3 +140,106 @@ spec:
   types: [aws_cloudwatch_log_group]
   require: has(after.retention_in_days) && after.retention_in_days > 0
   message: Give logs a retention period.
+---
+apiVersion: glitnir/v1
+kind: ArchitectureConstraint
+metadata: {name: aws-bucket-private-inline}
+spec:
+  severity: critical
+  types: [aws_s3_bucket]
+  require: >-
+    "acl" in defaulted || !has(after.acl)
+    || !(after.acl in ["public-read", "public-read-write", "authenticated-read"])
+  message: Do not grant a bucket to everyone with a canned ACL.
+---
+apiVersion: glitnir/v1
+kind: ArchitectureConstraint
+metadata: {name: aws-iam-no-full-access}
+spec:
+  severity: high
+  types: [aws_iam_policy, aws_iam_role_policy, aws_iam_user_policy, aws_iam_group_policy]
+  require: >-
+    asList(json(after.policy).Statement).all(s,
+      s.Effect != "Allow" || !has(s.Action) || !asList(s.Action).exists(a, a in ["*", "*:*"]))
+  message: Do not allow every action; name those that are needed.
+---
+apiVersion: glitnir/v1
+kind: ArchitectureConstraint
+metadata: {name: aws-role-not-assumable-by-anyone}
+spec:
+  severity: critical
+  types: [aws_iam_role]
+  require: >-
+    asList(json(after.assume_role_policy).Statement).all(s,
+      s.Effect != "Allow" || has(s.Condition) || !has(s.Principal)
+      || (type(s.Principal) == string ? s.Principal != "*"
+        : !has(s.Principal.AWS) || !("*" in asList(s.Principal.AWS))))
+  message: Do not let every AWS account assume a role.
+---
+apiVersion: glitnir/v1
+kind: ArchitectureConstraint
+metadata: {name: aws-resource-policy-not-public}
+spec:
+  severity: critical
+  types:
+    - aws_s3_bucket_policy
+    - aws_sqs_queue_policy
+    - aws_sns_topic_policy
+    - aws_ecr_repository_policy
+    - aws_secretsmanager_secret_policy
+  require: >-
+    asList(json(after.policy).Statement).all(s,
+      s.Effect != "Allow" || has(s.Condition) || !has(s.Principal)
+      || (type(s.Principal) == string ? s.Principal != "*"
+        : !has(s.Principal.AWS) || !("*" in asList(s.Principal.AWS))))
+  message: Do not grant everyone access without a condition.
+---
+apiVersion: glitnir/v1
+kind: ArchitectureConstraint
+metadata: {name: aws-function-url-authenticated}
+spec:
+  severity: high
+  types: [aws_lambda_function_url]
+  require: after.authorization_type != "NONE"
+  message: Require authentication on a function's URL.
+---
+apiVersion: glitnir/v1
+kind: ArchitectureConstraint
+metadata: {name: aws-cache-encrypted}
+spec:
+  severity: high
+  types: [aws_elasticache_replication_group]
+  require: >-
+    has(after.at_rest_encryption_enabled) && after.at_rest_encryption_enabled in [true, "true"]
+  message: Encrypt caches at rest.
+---
+apiVersion: glitnir/v1
+kind: ArchitectureConstraint
+metadata: {name: aws-table-backups}
+spec:
+  severity: medium
+  types: [aws_dynamodb_table]
+  require: >-
+    has(after.point_in_time_recovery) && after.point_in_time_recovery.exists(p, p.enabled)
+  message: Turn on point-in-time recovery for tables.
+---
+apiVersion: glitnir/v1
+kind: ArchitectureConstraint
+metadata: {name: aws-bucket-not-emptied}
+spec:
+  severity: high
+  types: [aws_s3_bucket]
+  actions: [delete, replace]
+  require: >-
+    !has(before.force_destroy) || !before.force_destroy
+  message: Do not destroy a bucket together with its objects; empty it on purpose first.
+---
+apiVersion: glitnir/v1
+kind: ArchitectureConstraint
+metadata: {name: aws-volume-final-snapshot}
+spec:
+  severity: medium
+  types: [aws_ebs_volume]
+  actions: [delete, replace]
+  require: has(before.final_snapshot) && before.final_snapshot
+  message: Take a final snapshot before destroying a volume; apply final_snapshot = true first.

@@ -79,7 +79,6 @@ def test_other_tools_documents_are_passed_over(write):
         ([component("a"), component("A", owner="other")], "also defined"),
         ([component("a") | {"apiVersion": "v1"}], "Invalid enum value"),
         ([entity("Location", "all", target="gone.yaml")], "not there"),
-        ([[component("a")]], "one list"),
     ],
 )
 def test_a_mistake_that_would_lose_a_link_is_refused(write, documents, said):
@@ -87,3 +86,11 @@ def test_a_mistake_that_would_lose_a_link_is_refused(write, documents, said):
         graph_at(write("a.yaml", *documents))
     assert said in caught.value.cause
     assert "a.yaml:" in caught.value.place
+
+
+def test_a_linked_folder_is_read_once_even_in_a_loop(write, tmp_path):
+    write("common/a.yaml", component("a"))
+    write("mine/b.yaml", component("b"))
+    (tmp_path / "mine/common").symlink_to("../common")
+    (tmp_path / "common/back").symlink_to("../mine")
+    assert len(graph_at(tmp_path / "mine").entities) == 2

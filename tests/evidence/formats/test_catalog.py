@@ -7,7 +7,7 @@ import yaml
 from evidence.formats.errors import BadInput
 from evidence.formats.estate import sort_documents
 from evidence.formats.yaml_documents import Source
-from evidence.ontology.starter_rules import read_whole_catalog, rules_in_force, starter_rules
+from evidence.ontology.starter_rules import read_whole_catalog, starter_rules
 from tests.documents import profile, rule
 from tests.judging import catalog_of
 from tests.needs import ROOT
@@ -35,6 +35,7 @@ spec:
         ("glitnir/v1", "glitnr/v1", "c.yaml:1, apiVersion", "glitnir/v1"),
         ("apiVersion", "apiversion", "c.yaml:1, apiversion", "apiVersion"),
         ("ArchitectureConstraint", "Constraint", "c.yaml:2, kind", "ArchitectureConstraint"),
+        ("severity: high", "types: [&a x, &a y]\n  severity: hi", "c.yaml:6, spec.severity", "low"),
         ("  severity", "  types: []\n  severity", "c.yaml:5, spec.types", "length"),
         ("backups.\n", f"backups.\n---\n{GOOD}", "c.yaml:11, metadata.name", "c.yaml:1"),
     ],
@@ -48,12 +49,10 @@ def test_a_mistake_is_refused_with_file_line_and_field(old, new, place, said):
 
 def test_starter_rules_stay_in_force_until_the_profile_says_otherwise():
     starters = set(starter_rules())
-    assert set(rules_in_force(catalog_of(rule("true")))) == starters | {"the-rule"}
-    assert set(rules_in_force(catalog_of(rule("true"), profile(starterRules=False)))) == {
-        "the-rule"
-    }
+    assert set(catalog_of(rule("true")).rules) == starters | {"the-rule"}
+    assert set(catalog_of(rule("true"), profile(starterRules=False)).rules) == {"the-rule"}
     but_one = catalog_of(profile(starterRules={"except": ["aws-logs-expire"]}))
-    assert set(rules_in_force(but_one)) == starters - {"aws-logs-expire"}
+    assert set(but_one.rules) == starters - {"aws-logs-expire"}
     with pytest.raises(BadInput, match="no starter rule named `logs`"):
         catalog_of(profile(starterRules={"except": ["logs"]}))
 

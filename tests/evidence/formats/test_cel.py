@@ -87,6 +87,8 @@ def test_an_error_is_never_true(source, after):
     [
         ("after.a ==", "Syntax error"),
         ("aftr.a", "undeclared reference to 'aftr.a' (at 1:5)"),
+        ("environment != 'PROD' || after.a", "lower case"),
+        ("environment in ['staging', 'Production']", "lower case"),
         ("1 + 1", "true or false"),
         ("[address]" + ".map(s, s + s)" * 12 + " == []", "thousandfold"),
         ("address" + ".replace('', address)" * 4 + " == ''", "thousandfold"),

@@ -147,3 +147,34 @@ def test_a_guess_cannot_be_tested_without_the_key():
     one, other = read(content, key=b"one"), read(content, key=b"other")
     assert one.digest != other.digest
     assert one.resources[0].after["password"] != other.resources[0].after["password"]
+
+
+def behind_unknown(references, variables, volatile=(), argument="net.a.id"):
+    module = {"outputs": {"out": {"expression": {"references": ["var.given"]}}}}
+    configuration = {
+        "provider_config": {"cloud": {"expressions": {"token": {"references": ["var.login"]}}}},
+        "root_module": {
+            "resources": [{"address": "thing.a", "expressions": {"a": {"references": references}}}],
+            "module_calls": {
+                "m": {"expressions": {"given": {"references": [argument]}}, "module": module}
+            },
+        },
+    }
+    given = {name: {"value": value} for name, value in variables.items()}
+    change = resource("thing.a", {}, after_unknown={"a": True})
+    return read(plan(change, configuration=configuration, variables=given), volatile).digest
+
+
+def test_any_variable_could_stand_behind_a_local_unless_it_is_volatile_or_a_credential():
+    def moves(name, volatile=()):
+        return len({behind_unknown(["local.a"], {name: each}, volatile) for each in "12"}) == 2
+
+    assert (moves("command"), moves("commit", ["var.commit"]), moves("login")) == (
+        True,
+        False,
+        False,
+    )
+
+
+def test_a_whole_module_stands_for_all_of_its_outputs():
+    assert behind_unknown(["module.m"], {}) != behind_unknown(["module.m"], {}, argument="net.b.id")

@@ -43,6 +43,12 @@ def test_what_either_side_marks_is_hidden_on_both(value, mask, side):
         {"adminPassword": S},
         {"environment": [{"variables": {"PGPASSWORD": S}}]},
         {"API_KEY": S},
+        {"DB_PASSWORD_PROD": S, "ENCRYPTION_KEY": S},
+        {"manifest": {"kind": "Secret", "stringData": {"url": S, "username": S}}},
+        {"values": f'"env":\n- "name": "DB_PASSWORD"\n  "value": "{S}"\n'},
+        {"values": f'"data":\n  "a": "{S}"\n"kind": "Secret"\n'},
+        {"dsn": f"root:{S}@tcp(db:3306)/shop"},
+        {"headers": {"Authorization": f"Bearer {S}"}},
         {"auth_token": S},
         {"private_key_pem": S},
         {"primary_connection_string": S},
@@ -68,6 +74,9 @@ def test_an_unmarked_secret_is_known_by_its_name_or_form(attributes):
     "attributes",
     [
         {"http_tokens": "required"},
+        {"authorization": "AWS_IAM", "description": "Basic monitoring"},
+        {"encryption_key": "arn:aws:kms:eu-north-1:1:key/a"},
+        {"user_data": base64.b64encode(b"echo hello").decode()},
         {"password_policy": "strict-policy"},
         {"secret_arn": "arn:aws:secretsmanager:eu-north-1:1:secret:db-password-AbC"},
         {"kms_key_id": "alias/main", "key_name": "deploy", "hash_key": "id"},
@@ -100,6 +109,7 @@ MODULE_INPUT = {
         ([resource("thing.z", {"a": S}, **MARKED)], {}),
         ([resource("thing.z", {"a": S}, actions=["no-op"], **MARKED)], {}),
         ([resource("thing.z", {"password": S})], {}),
+        ([resource("thing.z", {"password": S}, actions=["no-op"])], {}),
         ([], {"variables": {"word": {"value": S}}, "configuration": SENSITIVE_VARIABLE}),
         ([], {"variables": {"db_password": {"value": S}}}),
         ([], {"configuration": {"root_module": {"module_calls": {"db": MODULE_INPUT}}}}),
@@ -149,3 +159,18 @@ def test_provisioners_and_invoked_actions_are_redacted_too():
         configuration={"root_module": {"resources": [block]}},
         action_invocations=[action],
     )
+
+
+def test_encoded_user_data_is_looked_into():
+    script = base64.b64encode(f"export DB_PASSWORD={S}".encode()).decode()
+    assert is_secret(after({"user_data": script})["user_data"])
+
+
+def test_a_password_that_is_an_attributes_name_hides_only_itself():
+    hidden = after({"password": "password", "encrypted": True})
+    assert (is_secret(hidden["password"]), hidden["encrypted"]) == (True, True)
+
+
+def test_a_copy_of_a_long_secret_is_hidden():
+    long = "".join(map(str, range(1000)))
+    assert is_secret(after({"password": long, "note": f"<{long}>"})["note"])

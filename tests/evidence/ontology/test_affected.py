@@ -67,3 +67,8 @@ def test_the_scenario_is_the_graph_with_the_change_applied(api):
         "component:default/reports": {"added": ["queue.given_away"], "changed": [], "removed": []},
     }
     assert api.get("releases/")["graph"]["release"] == release
+
+
+def test_a_hidden_service_tag_needs_a_person(shop):
+    review = shop.submit(log_group(tags={"service": "payments"}, token="payments"))
+    assert [reason["code"] for reason in review["reasons"]] == ["service_tag_hidden"]

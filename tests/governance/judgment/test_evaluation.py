@@ -3,7 +3,7 @@ import pytest
 from governance.judgment.case import Reason
 from governance.judgment.explanation import explain
 from governance.judgment.reasons import EFFECTS
-from governance.judgment.sentences import reason_in_words
+from governance.judgment.wording.reasons import reason_in_words
 from tests.documents import profile, rule
 from tests.judging import codes, judged
 from tests.plans import plan, resource

@@ -27,8 +27,8 @@ def test_one_request_carries_a_change_to_its_recommendation(shop):
         "learning": "ineligible",
     }
     assert (review["recommendation"], review["decision"]) == ("apply_now", None)
-    assert review["options"][0]["name"] == "no_action"
-    assert [item["lane"] for item in review["evidence"]] == ["state", "ontology", "catalog"]
+    assert review["options"][-1]["name"] == "no_action"
+    assert [item["lane"] for item in review["evidence"]] == ["catalog", "state", "ontology"]
     assert shop.review(review) == review
     events = shop.get(f"reviews/{review['id']}/events/")["results"]
     assert [(each["agent"], each["topic"]) for each in events] == [

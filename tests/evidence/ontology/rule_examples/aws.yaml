@@ -49,3 +49,58 @@ aws-instance-imdsv2:
 aws-logs-expire:
   pass: [{retention_in_days: 30}]
   fail: [{retention_in_days: 0}]
+aws-bucket-private-inline:
+  pass:
+    - {acl: private}
+    - {}
+  fail:
+    - {acl: public-read}
+aws-iam-no-full-access:
+  pass:
+    - {policy: '{"Statement": [{"Effect": "Allow", "Action": ["s3:GetObject"], "Resource": "*"}]}'}
+    - {policy: '{"Statement": {"Effect": "Deny", "Action": "*"}}'}
+  fail:
+    - {policy: '{"Statement": {"Effect": "Allow", "Action": "*", "Resource": "*"}}'}
+    - {policy: '{"Statement": [{"Effect": "Allow", "Action": ["s3:*", "*"]}]}'}
+aws-role-not-assumable-by-anyone:
+  pass:
+    - {assume_role_policy: '{"Statement": [{"Effect": "Allow", "Principal": {"Service": "ec2.amazonaws.com"}}]}'}
+    - {assume_role_policy: '{"Statement": [{"Effect": "Allow", "Principal": "*", "Condition": {}}]}'}
+  fail:
+    - {assume_role_policy: '{"Statement": [{"Effect": "Allow", "Principal": "*"}]}'}
+    - {assume_role_policy: '{"Statement": {"Effect": "Allow", "Principal": {"AWS": ["*"]}}}'}
+aws-resource-policy-not-public:
+  pass:
+    - {policy: '{"Statement": [{"Effect": "Allow", "Principal": {"Service": "ec2.amazonaws.com"}}]}'}
+    - {policy: '{"Statement": [{"Effect": "Allow", "Principal": "*", "Condition": {}}]}'}
+  fail:
+    - {policy: '{"Statement": [{"Effect": "Allow", "Principal": "*"}]}'}
+    - {policy: '{"Statement": {"Effect": "Allow", "Principal": {"AWS": ["*"]}}}'}
+aws-function-url-authenticated:
+  pass:
+    - {authorization_type: AWS_IAM}
+  fail:
+    - {authorization_type: NONE}
+aws-cache-encrypted:
+  pass:
+    - {at_rest_encryption_enabled: "true"}
+    - {at_rest_encryption_enabled: true}
+  fail:
+    - {at_rest_encryption_enabled: "false"}
+aws-table-backups:
+  pass:
+    - {point_in_time_recovery: [{enabled: true}]}
+  fail:
+    - {point_in_time_recovery: [{enabled: false}]}
+    - {point_in_time_recovery: []}
+aws-bucket-not-emptied:
+  pass:
+    - {force_destroy: false}
+    - {}
+  fail:
+    - {force_destroy: true}
+aws-volume-final-snapshot:
+  pass:
+    - {final_snapshot: true}
+  fail:
+    - {final_snapshot: false}

@@ -1,16 +1,10 @@
-"""Each reason in words: what is the matter, and what to do next."""
+"""Reasons that lie in the change itself."""
 
 from evidence.formats.language import gettext as _
 from evidence.formats.language import ngettext
-from governance.judgment.case import Reason
 
 
-def reason_in_words(reason: Reason) -> tuple[str, str]:
-    message, next_step = _templates(reason.code, reason.count)
-    return message % {"count": f"{reason.count:,}", "names": ", ".join(reason.examples)}, next_step
-
-
-def _templates(code: str, n: int) -> tuple[str, str]:
+def templates(code: str, n: int) -> tuple[str, str] | None:
     match code:
         case "rule_failed":
             return ngettext(
@@ -30,26 +24,6 @@ def _templates(code: str, n: int) -> tuple[str, str]:
                 "Secrets hide the answers to %(count)s critical or high checks: %(names)s.",
                 n,
             ), _("Keep secrets out of the attribute that the rule reads, or narrow the rule.")
-        case "graph_missing":
-            return _("No service graph has been published."), _(
-                "Run `glitnir init`, or use your Backstage files, then `glitnir publish PATH`."
-            )
-        case "target_unknown":
-            return _("The graph has no %(names)s."), _(
-                "Correct the target, or add it to the graph and publish again."
-            )
-        case "graph_stale":
-            return _("The graph was last published too long ago to be trusted."), _(
-                "Run `glitnir publish PATH` again, even if nothing has changed."
-            )
-        case "graph_truncated":
-            return _("More depends on this target than the walk of the graph may visit."), _(
-                "Raise `maxAffected` in the review profile."
-            )
-        case "graph_incomplete":
-            return _("The graph lacks the entities behind remote Locations: %(names)s."), _(
-                "Publish local copies of those files in place of the URLs."
-            )
         case "resource_destroyed":
             return ngettext(
                 "%(count)s resource is destroyed: %(names)s.",
@@ -112,4 +86,12 @@ def _templates(code: str, n: int) -> tuple[str, str]:
             return _("No rule applies to anything that changes: %(names)s."), _(
                 "Add a rule for these types to the catalog, or have an owner read the plan."
             )
-    raise ValueError(f"no sentence for the reason {code}")
+        case "blast_radius_exceeded":
+            return _("The change is larger than its action type allows: %(names)s."), _(
+                "Split the change, or have an owner accept its size."
+            )
+        case "base_unknown":
+            return _("What was there before is unknown, so deletions cannot be seen."), _(
+                "Give the manifests that are applied now with `--base FILE`."
+            )
+    return None

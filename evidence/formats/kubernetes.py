@@ -1,0 +1,147 @@
+"""Reads a set of Kubernetes manifests into a `Change`, by comparing it with the set before."""
+
+import base64
+import binascii
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import Annotated
+
+from msgspec import Meta, Struct, structs
+
+from evidence.formats import limits, volatile
+from evidence.formats.change import Action, Change, ChangeFile, Resource
+from evidence.formats.digests import digest, fingerprint
+from evidence.formats.errors import BadInput
+from evidence.formats.language import gettext as _
+from evidence.formats.redaction import Copies, Redactor
+from evidence.formats.shapes import convert
+from evidence.formats.values import UNKNOWN, Value
+from evidence.formats.yaml_documents import Document, Source, core_scalar, read_documents
+
+# Kubernetes reads YAML 1.1, where `privileged: yes` is true and `0644` is octal.
+_BOOLEANS = {
+    spelling: value
+    for value, words in ((True, ("y", "yes", "on")), (False, ("n", "no", "off")))
+    for word in words
+    for spelling in (word, word.title(), word.upper())
+}
+_INTEGER = re.compile(
+    r"[-+]?(?:(0[0-7_]{1,20})|0x[\da-fA-F_]{1,15}|0o[0-7_]{1,20}|[1-9][\d_]{0,17})"
+)
+_COPY = re.compile(r" \(\d+\)$")
+# What the cluster writes, and so says nothing about the desired state.
+_SERVER_FIELDS = [
+    "status",
+    *(f"metadata.{name}" for name in ("uid", "resourceVersion", "generation", "selfLink")),
+    *(f"metadata.{name}" for name in ("creationTimestamp", "managedFields")),
+    "metadata.annotations.kubectl.kubernetes.io/last-applied-configuration",
+    "metadata.annotations.deployment.kubernetes.io/revision",
+]
+
+
+class _Metadata(Struct, rename="camel"):
+    name: str | None = None
+    generate_name: str | None = None
+    namespace: str | None = None
+
+
+class _Object(Struct, rename="camel"):
+    api_version: Annotated[str, Meta(pattern=r"^([\w.-]+/)?v\d\w*$")]
+    kind: Annotated[str, Meta(pattern=r"^[A-Z]\w*$")]
+    metadata: _Metadata
+
+
+def read_manifests(
+    text: str, base: str | None, key: bytes, volatile_paths: Sequence[str]
+) -> ChangeFile:
+    """The digest is of the whole set alone: the same set is the same desired state on any base."""
+    after = _objects(Source("manifests", text), may_be_empty=False)
+    before = {} if base is None else _objects(Source("base", base), may_be_empty=True)
+    redactor = Redactor(key)
+    resources, prints = [], []
+    for address in sorted(before.keys() | after.keys()):
+        old, new = before.get(address), after.get(address)
+        # Unchanged objects are cleaned too: a changed one may hold a copy of their secrets.
+        cleaned_old, cleaned_new = (_clean(each, redactor) for each in (old, new))
+        imprint = fingerprint(key, [address, volatile.without(new, volatile_paths)])
+        if new is not None:
+            prints.append(imprint)
+        is_dropped_copy = new is None and _COPY.search(address)  # the object itself stays
+        if is_dropped_copy or fingerprint(key, old) == fingerprint(key, new):
+            continue
+        action: Action = "create" if old is None else "delete" if new is None else "update"
+        if imprint == fingerprint(key, [address, volatile.without(old, volatile_paths)]):
+            imprint = b""
+        was = UNKNOWN if base is None else cleaned_old
+        resources.append(
+            Resource(address, address.split("/")[0], action, was, cleaned_new, imprint)
+        )
+    copies = Copies(redactor)
+    hidden = [
+        structs.replace(each, before=copies.hide(each.before), after=copies.hide(each.after))
+        for each in resources
+    ]
+    change = Change(digest(prints), hidden, format="kubernetes", base_unknown=base is None)
+    return ChangeFile(change, "kubernetes")
+
+
+def _clean(manifest: Value, redactor: Redactor) -> Value:
+    if manifest and manifest["kind"] == "Secret" and type(data := manifest.get("data")) is dict:
+        for encoded in data.values():
+            with suppress(binascii.Error, ValueError, TypeError):
+                redactor.remember(base64.b64decode(encoded).decode().strip())
+    return redactor.clean(manifest)
+
+
+def _objects(source: Source, may_be_empty: bool) -> dict[str, Value]:
+    documents = [each for each in read_documents(source, _scalar) if each.value is not None]
+    if not documents and not may_be_empty:
+        fix = _("Check the command that rendered them. To delete everything, send an empty List.")
+        raise BadInput("empty_file", _("The manifests hold no object."), fix)
+    found: dict[str, Value] = {}
+    copies = Counter[str]()
+    for document in (item for each in documents for item in _items(each)):
+        address, manifest = _address(document), volatile.without(document.value, _SERVER_FIELDS)
+        copies[address] += 1
+        # kubectl applies each definition of an object in turn, so each is judged.
+        found[f"{address} ({copies[address]})" if copies[address] > 1 else address] = manifest
+        if len(found) > limits.MAX_RESOURCES:
+            raise limits.too_many_resources()
+    return found
+
+
+def _items(document: Document) -> Iterator[Document]:
+    value = document.value
+    if type(value) is dict and str(value.get("kind")).endswith("List") and "items" in value:
+        items = convert(document.part("items"), list[Value] | None, "bad_manifest")  # type: ignore[arg-type]
+        for index in range(len(items or ())):
+            yield from _items(document.part("items", index))
+    else:
+        yield document
+
+
+def _address(document: Document) -> str:
+    """`Kind/namespace/name`, where a kind from outside Kubernetes itself is `Kind.group`."""
+    manifest = convert(document, _Object, "bad_manifest")
+    group, metadata = manifest.api_version.rpartition("/")[0], manifest.metadata
+    if group in ("glitnir", "backstage.io", "openslo"):
+        cause = _("This is a graph or catalog document, not a change.")
+        raise BadInput("bad_manifest", cause, _("Use `glitnir publish`."), document.place())
+    name = metadata.name or (metadata.generate_name and f"{metadata.generate_name}*")
+    if not name:
+        cause, place = _("The object has no name."), document.place(["metadata"])
+        raise BadInput("bad_manifest", cause, _("Give it `metadata.name`."), place)
+    is_built_in = "." not in group or group.endswith(".k8s.io")
+    kind = manifest.kind if is_built_in else f"{manifest.kind}.{group}"
+    return "/".join(filter(None, [kind, metadata.namespace, name]))
+
+
+def _scalar(text: str) -> Value:
+    if text in _BOOLEANS:
+        return _BOOLEANS[text]
+    if number := _INTEGER.fullmatch(text):
+        with suppress(ValueError):
+            return int(text.replace("_", ""), 8 if number[1] else 0)
+    return core_scalar(text)

@@ -1,0 +1,59 @@
+from django.utils.translation import gettext_lazy as _
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from evidence.formats.evidence_files import EvidenceFile
+from evidence.ledger.facts import Facts
+from glitnir.api.access import sender_of
+from glitnir.api.bodies import body_of
+from glitnir.api.parameters import Line, Moment, Parameters, Reference
+from glitnir.api.reviews import find_review, page_url
+from glitnir.api.schema import replies
+from governance.accounts.models import Scope
+from governance.judgment.report import ReviewReport
+from governance.reviews.attaching import attach
+from governance.reviews.refresh import reconsider
+from governance.reviews.reports import report_on
+
+
+class EvidenceParameters(Parameters):
+    file_name = Line(required=False, help_text=_("Names a document that has no `name`."))
+    name = Line(required=False, help_text=_("What the profile's requiredEvidence calls it."))
+    subject = Reference(required=False, help_text=_("What it is about; left out, the target."))
+    attester = Line(required=False, help_text=_("Who vouches for it. Makes any file a document."))
+    expires_at = Moment(required=False)
+    revision = serializers.IntegerField(required=False, min_value=1)
+
+
+class Evidence(APIView):
+    write_scope = Scope.SUBMIT
+
+    @extend_schema(
+        summary="Add evidence, and get the review as it then stands",
+        parameters=[EvidenceParameters],
+        request={"application/octet-stream": OpenApiTypes.BINARY},
+        responses=replies(ReviewReport),
+    )
+    def post(self, request: Request, id: int) -> Response:
+        given, review = EvidenceParameters.of(request), find_review(id)
+        revision = given.pop("revision", None)
+        file = EvidenceFile(body_of(request), **given)
+        review, facts = attach(review, file, sender_of(request), revision)
+        return Response(report_on(review, facts, page_url(request, review)))
+
+
+class Refetch(APIView):
+    write_scope = Scope.SUBMIT
+
+    @extend_schema(
+        summary="Ask again the providers that have been failing",
+        request=None,
+        responses=replies(ReviewReport, 202),
+    )
+    def post(self, request: Request, id: int) -> Response:
+        review = reconsider(find_review(id), asks_anew=True)
+        return Response(report_on(review, Facts(), page_url(request, review)), status=202)

@@ -1,0 +1,1 @@
+"""The specialists. Each turns the objectives that call for it into inquiries."""

@@ -1,0 +1,70 @@
+"""When change windows are open. A freeze wins, and with none declared every moment is open."""
+
+from collections.abc import Iterator, Mapping
+from datetime import UTC, date, datetime, timedelta
+from typing import get_args
+from zoneinfo import ZoneInfo
+
+from evidence.formats.intent import Day, Window
+
+# By subject, then by name. Each subject that has open windows must be inside one of its own.
+Windows = Mapping[str, Mapping[str, Window]]
+Span = tuple[datetime, datetime]
+
+_MOST_JUMPS = 500
+
+
+def next_opening(windows: Windows, now: datetime) -> datetime | None:
+    """`now` itself while a change may go ahead; None if no such moment is in sight."""
+    moment = now
+    for _ in range(_MOST_JUMPS):
+        waits = [moment]
+        for named in windows.values():
+            opens = [each for each in named.values() if each.type == "open"]
+            starts = [start for each in opens for start, _ in _spans(each, moment)]
+            if opens and not starts:
+                return None
+            freezes = (each for each in named.values() if each.type == "freeze")
+            waits += [
+                end for each in freezes for start, end in _spans(each, moment) if start <= moment
+            ]
+            waits += [min(starts, default=moment)]
+        if max(waits) == moment:
+            return moment
+        moment = max(waits)
+    return None
+
+
+def next_edge(windows: Windows, now: datetime) -> datetime | None:
+    spans = (
+        span for named in windows.values() for each in named.values() for span in _spans(each, now)
+    )
+    return min((edge for span in spans for edge in span if edge > now), default=None)
+
+
+def _spans(window: Window, moment: datetime) -> Iterator[Span]:
+    """The spans that have not ended by `moment`; of a weekly window, those of the coming week."""
+    zone = ZoneInfo(window.time_zone)
+
+    def instant(local: datetime) -> datetime:
+        return local.replace(tzinfo=zone).astimezone(UTC)
+
+    if window.start and window.end:
+        local_spans = [(datetime.fromisoformat(window.start), datetime.fromisoformat(window.end))]
+    else:
+        today = moment.astimezone(zone).date()
+        days = (today + timedelta(days=offset) for offset in range(-1, 8))
+        local_spans = [
+            _on(day, window) for day in days if get_args(Day)[day.weekday()] in window.days
+        ]
+    spans = ((instant(start), instant(end)) for start, end in local_spans)
+    yield from (span for span in spans if span[1] > max(moment, span[0]))
+
+
+def _on(day: date, window: Window) -> Span:
+    """By the wall clock. A window that ends before it starts runs past midnight."""
+    start, end = (
+        datetime.fromisoformat(str(day)) + timedelta(hours=int(text[:2]), minutes=int(text[3:]))
+        for text in (window.from_time, window.to_time)
+    )
+    return start, end if end > start else end + timedelta(days=1)

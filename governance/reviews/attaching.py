@@ -1,0 +1,106 @@
+"""Intake for evidence that is sent, with a change or after it."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+from typing import NamedTuple
+
+from django.utils.translation import gettext as _
+
+from evidence.formats.change import Change
+from evidence.formats.digests import digest
+from evidence.formats.errors import BadInput, TooLarge
+from evidence.formats.evidence_files import EvidenceFile, read_evidence
+from evidence.formats.observations import Observation
+from evidence.ledger.facts import Facts
+from evidence.ledger.topics import Agent
+from evidence.sources.bundle import Item
+from evidence.sources.drills import record_drill
+from governance.reviews.events import EvidenceAttached
+from governance.reviews.journal import ReviewJournal, ReviewName, lock_review, review_journal
+from governance.reviews.models import Review, Watch
+from governance.reviews.refresh import wake
+
+MAX_ITEMS = 200
+_CLOCK_SKEW = timedelta(minutes=5)
+
+
+class Attached(NamedTuple):
+    review: Review
+    facts: Facts
+
+
+def read_all(files: Sequence[EvidenceFile], sender: str) -> list[Observation]:
+    observations = []
+    for file in files:
+        try:
+            observations += read_evidence(file, sender)
+        except BadInput as error:
+            raise (error.within(file.file_name) if file.file_name else error) from None
+    return observations
+
+
+def attach(review: Review, file: EvidenceFile, sender: str, revision: int | None) -> Attached:
+    """Evidence for an earlier revision is kept in the log, and counts for nothing."""
+    observations = read_all([file], sender)
+    name = ReviewName.of(review)
+    with lock_review(name), review_journal(name) as journal:
+        if revision and revision > journal.review.revision:
+            cause = _("The review has no such revision.")
+            raise BadInput("unknown_revision", cause, _("Leave it out."), "revision")
+        write_evidence(journal, observations, sender, revision or journal.review.revision)
+    return Attached(journal.review, journal.facts)
+
+
+def write_evidence(
+    journal: ReviewJournal, observations: Sequence[Observation], sender: str, revision: int
+) -> None:
+    review = journal.review
+    for observation in observations:
+        delivery = digest([observation, sender])
+        sent = ((each["delivery"], each["submission"]) for each in review.attached)
+        if (delivery, review.submissions) in sent:
+            continue
+        item = _item(journal, observation, sender)
+        fact = journal.facts.keep(item)
+        journal.write(
+            Agent.INTAKE, EvidenceAttached(revision, fact, item.kind, item.name, sender, delivery)
+        )
+        if len(review.attached) > MAX_ITEMS:
+            cause = _("A revision can have at most %(limit)d items of evidence.") % {
+                "limit": MAX_ITEMS
+            }
+            raise TooLarge("too_much_evidence", cause, _("Merge the reports."))
+        # One that names a release speaks only to a review that can be cut from it.
+        if item.kind == "drill" and not item.fault and not item.context:
+            record_drill(item, fact)
+            wake(Watch.objects.filter(key=item.subject).exclude(review=review))
+
+
+def _item(journal: ReviewJournal, observation: Observation, sender: str) -> Item:
+    review = journal.review
+    if observation.observed_at and observation.observed_at > journal.now + _CLOCK_SKEW:
+        cause = _("The evidence says that it was observed in the future.")
+        raise BadInput("bad_evidence", cause, _("Correct its time, or the clock that wrote it."))
+    context = None
+    if observation.graph_release or observation.catalog_release:
+        # Another release matters only if this review would have read something else from it.
+        releases = journal.releases.with_numbered(
+            observation.graph_release, observation.catalog_release
+        )
+        change = journal.facts.load(review.change, Change)
+        context = digest(releases.context(change, review.target, review.environment, journal.now))
+    return Item(
+        lane="state" if observation.kind == "measurement" else "document",
+        kind=observation.kind,
+        name=observation.name,
+        source=sender,
+        subject=observation.subject or review.target,
+        environment=observation.environment or review.environment,
+        digest=digest(observation.content),
+        observed_at=observation.observed_at or journal.now,
+        expires_at=observation.expires_at,
+        arrival="pushed",
+        content=observation.content,
+        fault=observation.fault,
+        context=context,
+    )

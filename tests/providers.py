@@ -1,0 +1,48 @@
+"""A server on loopback that answers as a provider would, well or badly."""
+
+import json
+import threading
+from contextlib import suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+
+def vector(*values, **more):
+    result = [{"metric": {}, "value": [1.5, str(value)]} for value in values]
+    return json.dumps(
+        {"status": "success", "data": {"resultType": "vector", "result": result}} | more
+    )
+
+
+class Provider:
+    def __init__(self):
+        self.status, self.body, self.headers, self.drips = 200, vector(), {}, False
+        self.requests = []
+        self.closing = threading.Event()
+        provider = self
+
+        class Handler(BaseHTTPRequestHandler):
+            def do_GET(self):
+                provider.requests.append(self)
+                self.send_response(provider.status)
+                for header in provider.headers.items():
+                    self.send_header(*header)
+                self.end_headers()
+                with suppress(OSError):  # the caller has given up
+                    while provider.drips and not provider.closing.wait(0.1):
+                        self.wfile.write(b" ")
+                    self.wfile.write(provider.body.encode())
+
+            def log_message(self, *_):
+                pass
+
+        self.server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        self.url = f"http://127.0.0.1:{self.server.server_port}"
+
+    def __enter__(self):
+        threading.Thread(target=self.server.serve_forever, args=(0.01,)).start()
+        return self
+
+    def __exit__(self, *_):
+        self.closing.set()
+        self.server.shutdown()
+        self.server.server_close()
