@@ -23,7 +23,8 @@ def running_install(folder: Path, rules: Path) -> Iterator[dict[str, str]]:
         "PYTHONPYCACHEPREFIX": str(folder / "bytecode"),
     }
     environment.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package is compiled
-    create = [GLITNIR, "token", "create", "bench", "--scope", "submit", "--scope", "publish"]
+    create = [GLITNIR, "token", "create", "bench"]
+    create += [f"--scope={each}" for each in ("read", "submit", "publish", "execute")]
     environment["GLITNIR_TOKEN"] = subprocess.check_output(
         create, env=environment, text=True
     ).strip()

@@ -5,6 +5,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 
@@ -22,6 +23,23 @@ def run(command: Sequence[object], environment: Mapping[str, str], expect: Seque
             raise SystemExit(f"{command[0]} exited with {status}")
         output.seek(0)
         return Run(seconds, output.read())
+
+
+def curl(path: str, environment: Mapping[str, str], body: Path | None = None) -> Run:
+    """One call to the API, timed by curl itself."""
+    command = [
+        *(
+            "curl",
+            "-sSf",
+            "-w",
+            "\n%{time_total}",
+            *(["--data-binary", f"@{body}"] if body else []),
+        ),
+        *("-H", f"Authorization: Bearer {environment['GLITNIR_TOKEN']}"),
+        f"{environment['GLITNIR_URL']}/api/v1/{path}",
+    ]
+    reply, _, seconds = run(command, environment, [0]).output.rpartition(b"\n")
+    return Run(float(seconds), reply)
 
 
 def peak_mebibytes(command: Sequence[object], environment: Mapping[str, str]) -> float:
