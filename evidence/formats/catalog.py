@@ -136,9 +136,10 @@ EARLIEST, LATEST = datetime.min.replace(tzinfo=UTC), datetime.max.replace(tzinfo
 
 def period(document: CatalogDocument) -> tuple[datetime, datetime]:
     """From when the document is in force, and from when it no longer is."""
-    spec = document.spec
-    if not isinstance(spec, Dated):
-        return EARLIEST, LATEST
+    return period_of(document.spec) if isinstance(document.spec, Dated) else (EARLIEST, LATEST)
+
+
+def period_of(spec: Dated) -> tuple[datetime, datetime]:
     return (
         parse_moment(spec.effective_from) if spec.effective_from else EARLIEST,
         parse_moment(spec.effective_until) if spec.effective_until else LATEST,

@@ -38,14 +38,10 @@ def read_change(
             return read_manifests(
                 content.decode(), None if base is None else as_text(base), key, volatile
             )
-        if base is not None:
-            cause = _(
-                "Only Kubernetes manifests take a base; this file says itself what was there."
-            )
-            raise BadInput("base_not_needed", cause, _("Leave the base out."))
-        if version is not None:
-            return read_change_document(content, key, volatile)
-        return read_plans(find_plans(content), key, volatile)
+        if version is None:
+            file = read_plans(find_plans(content), key, volatile)
+        else:
+            file = read_change_document(content, key, volatile)
     except RecursionError:
         raise limits.too_deep() from None
     except msgspec.DecodeError:  # the first pass checks the syntax of values, but not their range
@@ -54,6 +50,10 @@ def read_change(
             _("The file holds a number or an escape that JSON readers cannot represent."),
             _("Write that value as a string."),
         ) from None
+    if base is not None:
+        cause = _("Only Kubernetes manifests take a base; this file says itself what was there.")
+        raise BadInput("base_not_needed", cause, _("Leave the base out."))
+    return file
 
 
 def _api_version(content: bytes) -> str | None:

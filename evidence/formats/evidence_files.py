@@ -23,7 +23,11 @@ from evidence.formats.yaml_documents import Document, Source, read_documents
 T = TypeVar("T")
 
 _JSON_START = re.compile(r'\s*(?:\{\s*(?:["}]|\Z)|\[\s*\{)')
-_OURS = re.compile(r"""^apiVersion:\s*["']?glitnir""", re.M | re.I)
+_OURS = re.compile(
+    r"""^[ \t]*+["']?(?:apiVersion["']?:\s*["']?glitnir|kind["']?:\s*["']?Evidence\b)""",
+    re.M | re.I,
+)
+_PROSE = (".md", ".html", ".pdf")
 
 
 class EvidenceFile(NamedTuple):
@@ -84,6 +88,8 @@ def _read_report(file: EvidenceFile) -> list[Observation] | None:
     except BadInput:
         if is_named_as_report or file.content.lstrip()[:1] == b"{":
             raise
+        return None
+    if file.file_name.lower().endswith(_PROSE) and not _JSON_START.match(text):
         return None
     if _OURS.search(text):
         return _read_ours(text)

@@ -34,6 +34,7 @@ def read_infracost(estimate: Estimate) -> list[Observation]:
     # A project that errored is given as costing "0", and the total leaves it out.
     has_errors = any(each.metadata and each.metadata.errors for each in estimate.projects or ())
     at = estimate.time_generated
+    at = at if at and at.year > 1 else None  # Go writes the year 1 for a time that was never set
     if monthly is None or has_errors or not estimate.projects:
         return [Observation("cost", "infracost", None, "failed", observed_at=at)]
     return [

@@ -59,6 +59,9 @@ def read_manifests(
     """The digest is of the whole set alone: the same set is the same desired state on any base."""
     after = _objects(Source("manifests", text), may_be_empty=False)
     before = {} if base is None else _objects(Source("base", base), may_be_empty=True)
+    for address in [each for each in before if _COPY.search(each) and each not in after]:
+        # A definition was dropped, not the object; and it is the last one that had been applied.
+        before[_COPY.sub("", address)] = before.pop(address)
     redactor = Redactor(key)
     resources, prints = [], []
     for address in sorted(before.keys() | after.keys()):
@@ -68,8 +71,7 @@ def read_manifests(
         imprint = fingerprint(key, [address, volatile.without(new, volatile_paths)])
         if new is not None:
             prints.append(imprint)
-        is_dropped_copy = new is None and _COPY.search(address)  # the object itself stays
-        if is_dropped_copy or fingerprint(key, old) == fingerprint(key, new):
+        if fingerprint(key, old) == fingerprint(key, new):
             continue
         action: Action = "create" if old is None else "delete" if new is None else "update"
         if imprint == fingerprint(key, [address, volatile.without(old, volatile_paths)]):
@@ -89,14 +91,21 @@ def read_manifests(
 
 def _clean(manifest: Value, redactor: Redactor) -> Value:
     if manifest and manifest["kind"] == "Secret" and type(data := manifest.get("data")) is dict:
-        for encoded in data.values():
+        for name, encoded in data.items():
             with suppress(binascii.Error, ValueError, TypeError):
-                redactor.remember(base64.b64decode(encoded).decode().strip())
+                redactor.hide_entry(name, base64.b64decode(encoded).decode().strip())
     return redactor.clean(manifest)
 
 
 def _objects(source: Source, may_be_empty: bool) -> dict[str, Value]:
-    documents = [each for each in read_documents(source, _scalar) if each.value is not None]
+    documents = [
+        each
+        for each in read_documents(source, _scalar)
+        if each.value is not None and not _is_helm_chatter(each.value)
+    ]
+    if documents and documents[-1].tagged:
+        cause = _("YAML reads a value that opens with `!` as a tag.")
+        raise BadInput("bad_manifest", cause, _("Put the value in quotes."), documents[-1].tagged)
     if not documents and not may_be_empty:
         fix = _("Check the command that rendered them. To delete everything, send an empty List.")
         raise BadInput("empty_file", _("The manifests hold no object."), fix)
@@ -110,6 +119,11 @@ def _objects(source: Source, may_be_empty: bool) -> dict[str, Value]:
         if len(found) > limits.MAX_RESOURCES:
             raise limits.too_many_resources()
     return found
+
+
+def _is_helm_chatter(value: Value) -> bool:
+    """Helm prints these two lines ahead of a chart that it pulled from a registry."""
+    return type(value) is dict and value.keys() == {"Pulled", "Digest"}
 
 
 def _items(document: Document) -> Iterator[Document]:

@@ -203,8 +203,9 @@ def _good_share(indicator: _IndicatorSpec, goal: _Goal, span: str) -> str:
         is_counter = ratio.counter and not _ALREADY_A_RATE.search(metric.query)
         return f"sum({'increase' if is_counter else 'sum_over_time'}(({metric.query}){samples}))"
 
+    # A counter that has never been raised has no series, and that is a zero.
     if ratio.total and ratio.good:
-        return f"{events(ratio.good)} / {events(ratio.total)}"
+        return f"({events(ratio.good)} or vector(0)) / {events(ratio.total)}"
     if ratio.total and ratio.bad:
-        return f"1 - {events(ratio.bad)} / {events(ratio.total)}"
+        return f"1 - ({events(ratio.bad)} or vector(0)) / {events(ratio.total)}"
     raise ValueError(_("A ratio needs `total` with `good` or `bad`, or else `raw`."))

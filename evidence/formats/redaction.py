@@ -26,7 +26,8 @@ _PAIR_VALUES = frozenset({"value", "Value", "ParameterValue", "parameter_value"}
 _KUBERNETES_DATA = frozenset({"data", "stringData"})
 _SIGNS_OF_PAIRS = _PAIR_VALUES | _KUBERNETES_DATA
 # Text with none of these is a name or an identifier: no script, document or URL with a password.
-_needs_reading = re.compile(r'[ ="@\0]').search
+_needs_reading = re.compile(r'[\s="@<\0]').search
+_is_plain_word = re.compile(r"[a-z]+(?:[_-][a-z]+)*").fullmatch
 _is_schema_name = re.compile(r"[a-z]+(?:_[a-z0-9]+)*").fullmatch
 
 
@@ -53,6 +54,11 @@ class Redactor:
         self.remember(value)
         return self.marker(value)
 
+    def hide_entry(self, name: str, value: Value) -> Value:
+        """One entry of a Secret. A plain user name is hidden, but all that bears it is not."""
+        is_plain_label = signs.is_label_name(name) and type(value) is str and _is_plain_word(value)
+        return self.marker(value) if is_plain_label else self.hide(value)
+
     def marker(self, value: Value) -> bytes:
         self.hidden += 1
         return SECRET + fingerprint(self.key, value)[:12]
@@ -75,7 +81,7 @@ class Redactor:
         after_flag = False  # as in ["--password", "..."]
         for item in value:
             cleaned.append(self.clean(item, depth + 1, secret or after_flag))
-            after_flag = type(item) is str and item[:2] == "--" and signs.is_secret_name(item)
+            after_flag = type(item) is str and item[:1] == "-" and signs.is_secret_name(item)
         return cleaned
 
     def _clean_map(self, value: dict[str, Value], depth: int, secret: bool) -> Value:
@@ -100,7 +106,9 @@ class Redactor:
     def _clean_named(self, name: str, item: Value, depth: int, inside: bool, paired: bool) -> Value:
         if paired and type(item) is dict:  # a Secret's data, whatever its keys are called
             return {
-                _visible(key): self.hide(each) for key, each in item.items() if each is not None
+                _visible(key): self.hide_entry(key, each)
+                for key, each in item.items()
+                if each is not None
             }
         secret = paired or signs.is_secret_name(name) or (inside and not signs.is_label_name(name))
         if not secret and type(item) is str and signs.is_encoded_name(name):
@@ -148,7 +156,10 @@ def _secret_keys(value: dict[str, Value]) -> frozenset[str]:
     if value.get("kind") == "Secret":
         return _KUBERNETES_DATA
     names = (value.get(key) for key in _PAIR_NAMES)
-    if any(type(name) is str and signs.is_secret_name(name) for name in names):
+    if any(
+        type(name) is str and (signs.is_secret_name(name) or name.lower() == "authorization")
+        for name in names
+    ):
         return _PAIR_VALUES
     return frozenset()
 

@@ -14,6 +14,8 @@ from evidence.formats.observations import Fault, Observation, Scan, ScanResult
 from evidence.formats.redaction import harmless
 from evidence.formats.values import Value
 
+NAMELESS_SCAN = "sarif"  # a log that names no tool, as one that crashed may write
+
 _Level = Literal["error", "warning", "note", "none"]
 _SEVERITIES: dict[str, Severity] = {
     "error": "high",
@@ -129,9 +131,9 @@ def read_sarif(log: Log) -> list[Observation]:
         raise limits.too_many_results()
     by_tool: dict[str, list[_Run]] = defaultdict(list)
     for run in log.runs or ():
-        by_tool[harmless(run.tool.driver.name.lower()) or "sarif"].append(run)
+        by_tool[harmless(run.tool.driver.name.lower()) or NAMELESS_SCAN].append(run)
     scans = [_scan(name, runs) for name, runs in sorted(by_tool.items())]
-    return scans or [Observation("scan", "sarif", None, "failed")]
+    return scans or [Observation("scan", NAMELESS_SCAN, None, "failed")]
 
 
 def _scan(tool: str, runs: list[_Run]) -> Observation:

@@ -9,7 +9,7 @@ _WORD_BREAK = re.compile(r"[^A-Za-z0-9]+|(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-
 # are the plural `http_tokens` or the idempotency marker `creation_token`.
 _SECRET_NAME = re.compile(
     r"""(?: pass(?:word|wd|phrase)s? | secrets? | (?<!creation_)(?<!idempotency_)token
-          | credentials? | connection_?strings? | kube_?config | (?:^|_)(?:pass|pwd|psk)
+          | credentials? | connection_?strings? | kube_?config | (?:^|_|require)(?:pass|pwd|psk)
           | (?: private|secret|access|api|app|client|account|shared|auth|license|master
               | signing|encryption ) _?key
           | last_applied_configuration )
@@ -29,22 +29,29 @@ _SWITCHES = {"", "true", "false", "yes", "no", "none", "enabled", "disabled", "a
 
 _RESOURCE_IDS = ("arn:", "alias/", "projects/", "/subscriptions/")
 
-_HINTS = "pass|secret|token|key|@|credential|pwd|psk|connection|bearer |basic ".split("|")  # noqa: SIM905
+_HINTS = ("pass", "secret", "token", "key", "@", "credential", "pwd", "psk", "connection")
+_SIGNS = (*_HINTS, "bearer ", "basic ", "mysql ", "redis-cli ")
 _CREDENTIAL = re.compile(
     r"""://[^/\s:@]*+:[^/\s@]++@ | (?<!\S)\w++:[^\s@]++@(?:tcp|unix)\(
+      | \bmysql\b[^\n]{0,200}?\ -p[^\s$"'] | \bredis-cli\b[^\n]{0,200}?\ -a\ [^\s$"']
       | PRIVATE\ KEY(?:\ BLOCK)?-----
       | (?m:^["']?kind["']?:\ *["']?Secret\b) | \b(?:Bearer|Basic)\ (?![a-zA-Z]+\b)[\w+/=.~-]{8}""",
     re.VERBOSE,
 )
-# `NAME=value`, `name: value`, `--name value`, and a YAML `name:` line above its `value:`.
-# A value that opens with `$` or `{{` is a reference, and an ARN has no space after its colons.
-_PAIR = re.compile(
-    r"""(?<![\w.-]) (?: name["']?:\ *+["']?([\w.-]++)["']?\s++["']?value["']?:
-                      | (--[\w-]++)\ (?!-)
-                      | ([\w.-]++) (?:\\?["']\ *+[:=] | \ *+=(?!=) | :\ ) )
-        \ *+\\?["']? (?=([^\s"'$\\{\[;,&][^\s"'\\;,&]{0,200}+))""",
-    re.VERBOSE,
-)
+# The ways in which scripts and settings files give a value to a name. An ARN has no space after
+# its colons, and a value that opens with `$NAME`, `$(` or `{` only refers to a secret.
+_NAME = r"""["']?(?P<name>[\w.-]++)["']?"""
+_VALUE = r"""\\?["']?(?=(?P<value>(?:\$\d|[^\s"'$\\{\[;,&<])[^\s"'\\;,&<]{0,200}+))"""
+_PAIRS = [
+    re.compile(r"(?<![\w.-])" + pattern)
+    for pattern in (
+        rf"""(?P<name>[\w.-]++)(?:\\?["'] *+[:=]| *+=(?!=)|:[ \t]|>)[ \t]*+{_VALUE}""",
+        rf"""(?P<name>[\w.-]++): *+\n[ \t]++(?![\w"'.-]++:(?!\S)|- |#){_VALUE}""",
+        rf"""(?P<name>-[\w-]++|requirepass) (?!-){_VALUE}""",
+        rf"""name["']?: *+{_NAME}\s++["']?value["']?: *+{_VALUE}""",
+        rf"""value["']?: *+{_VALUE}[^\n]{{0,300}}+\s++["']?name["']?: *+{_NAME}""",
+    )
+]
 
 
 def _words(name: str) -> str:
@@ -86,7 +93,7 @@ def looks_like_checksum(text: str) -> bool:
 
 def may_carry_secret(text: str) -> bool:
     """A quick test that most text fails, before the slower ones."""
-    return any(map(text.lower().__contains__, _HINTS))
+    return any(map(text.lower().__contains__, _SIGNS))
 
 
 def carries_credential(text: str) -> bool:
@@ -96,8 +103,9 @@ def carries_credential(text: str) -> bool:
 
 def assigned_secrets(text: str) -> list[str]:
     """The values that a script or a settings file gives to secret names."""
+    pairs = (match for pattern in _PAIRS for match in pattern.finditer(text))
     return [
-        value
-        for *names, value in _PAIR.findall(text)
-        if is_secret_name("".join(names)) and not is_setting(value)
+        each["value"]
+        for each in pairs
+        if is_secret_name(each["name"]) and not is_setting(each["value"])
     ]

@@ -7,13 +7,15 @@ from evidence.formats.values import Value, is_hidden
 
 # Where each type keeps its number of replicas; for one that scales itself, the most it may have.
 _REPLICAS = {
-    **dict.fromkeys(("Deployment", "StatefulSet", "ReplicaSet"), ("spec", "replicas")),
-    "HorizontalPodAutoscaler": ("spec", "maxReplicas"),
-    "aws_ecs_service": ("desired_count",),
-    "aws_autoscaling_group": ("max_size",),
-    "aws_eks_node_group": ("scaling_config", "max_size"),
-    "azurerm_kubernetes_cluster_node_pool": ("node_count",),
-    "google_container_node_pool": ("node_count",),
+    **{kind: ["spec.replicas"] for kind in ("Deployment", "StatefulSet", "ReplicaSet")},
+    "HorizontalPodAutoscaler": ["spec.maxReplicas"],
+    "aws_ecs_service": ["desired_count"],
+    "aws_autoscaling_group": ["max_size"],
+    "aws_eks_node_group": ["scaling_config.max_size"],
+    "azurerm_kubernetes_cluster_node_pool": ["max_count", "node_count"],
+    "google_container_node_pool": [
+        *("autoscaling.total_max_node_count", "autoscaling.max_node_count", "node_count")
+    ],
 }
 _QUANTITY = re.compile(r"\+?(\d{1,20}\.?\d*|\.\d+)(?:[eE]([-+]?\d{1,2})|([KMGTPE]i|[numkMGTPE]))?")
 _SCALES = {sign: 1000.0**power for power, sign in enumerate("num kMGTPE", start=-3)}
@@ -50,7 +52,8 @@ def pod_of(kind: str, manifest: Value) -> Value:
 
 
 def replicas(kind: str, manifest: Value) -> float | None:
-    return quantity(_at(manifest, *_REPLICAS.get(kind, ("replicas",))))
+    stated = [_at(manifest, *path.split(".")) for path in _REPLICAS.get(kind, ["replicas"])]
+    return quantity(next(filter(None, stated), stated[-1]))
 
 
 def per_replica(

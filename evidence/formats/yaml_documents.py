@@ -42,6 +42,7 @@ class Document(NamedTuple):
     source: Source
     position: int  # among the documents of its file
     value: Value
+    tagged: str = ""  # the place of a `!tag` in it or before it
     within: tuple[str | int, ...] = ()  # where in that document, if the value is only a part
 
     def part(self, *path: str | int) -> "Document":
@@ -87,7 +88,10 @@ def read_documents(source: Source, plain: Callable[[str], Value] = core_scalar) 
     """`plain` says what an unquoted scalar means."""
     builder = _Builder(source, plain)
     try:
-        return [Document(source, *numbered) for numbered in enumerate(builder.documents())]
+        return [
+            Document(source, *numbered, builder.tagged)
+            for numbered in enumerate(builder.documents())
+        ]
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         if mark and "depth" in str(getattr(error, "problem", "")):  # the parser looks ahead
@@ -109,6 +113,7 @@ class _Builder:
         self._anchors: dict[str, tuple[Value, int]] = {}
         self._built = 0  # values so far, counting each alias as all that it stands for
         self._aliased = 0
+        self.tagged = ""  # the place of the first `!tag`
 
     def documents(self) -> Iterator[Value]:
         for event in self._events:
@@ -126,6 +131,7 @@ class _Builder:
         if event.tag and not event.tag.startswith("tag:yaml.org,2002:"):
             # `require: ! after.public` would otherwise lose its "not" and say the opposite.
             value = Tagged()
+            self.tagged = self.tagged or self._place(event)
         if event.anchor:
             self._anchors[event.anchor] = (value, self._built - start)
         return value

@@ -37,6 +37,15 @@ class InForce:
         self.action_types: dict[str, dict[str, Procedure]] = defaultdict(dict)
         for document in self.documents:
             self._add(document)
+        # Windows that are yet to come count too, since the next opening may lie among them.
+        for each in catalog.documents:
+            if isinstance(each, kinds.ChangeWindow) and at < period(each)[1]:
+                _file_by_subject(
+                    self.windows, f"{each.metadata.name} {each.spec.effective_from}", each.spec
+                )
+
+    def subjects(self) -> set[str]:
+        return {*self.objectives, *self.owners, *self.windows, *self.action_types} - {""}
 
     def _add(self, document: kinds.CatalogDocument) -> None:
         name = document.metadata.name
@@ -53,8 +62,6 @@ class InForce:
                 )
             case kinds.EvidenceSource(spec=source):
                 self.sources[name] = source
-            case kinds.ChangeWindow(spec=window):
-                _file_by_subject(self.windows, name, window)
             case kinds.ActionType(spec=procedure):
                 _file_by_subject(self.action_types, name, procedure)
 

@@ -5,6 +5,8 @@ from datetime import datetime
 from functools import lru_cache, partial
 from typing import NamedTuple
 
+from django.utils import timezone
+
 from evidence.formats.catalog import EARLIEST, Catalog, Profile
 from evidence.formats.change import Change
 from evidence.formats.dsse import Envelope, is_signed_by
@@ -69,6 +71,11 @@ class Releases(NamedTuple):
 
     def context(self, change: Change, target: str, environment: str, now: datetime) -> Context:
         return cut_context(self.topology, self.catalog_at(now), change, target, environment)
+
+    def undefined_subjects(self) -> set[str]:
+        """Intent about an entity that the graph lacks would silently apply to nothing."""
+        subjects = self.catalog_at(timezone.now()).subjects()
+        return subjects - self.topology.entities.keys() if subjects and self.topology else set()
 
     def with_numbered(self, graph: int | None, catalog: int | None) -> "Releases":
         """These releases, with an earlier one in the place of either."""

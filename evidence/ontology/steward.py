@@ -49,7 +49,7 @@ def publish(sources: Sequence[Source], sender: str) -> Published:
     return Published(
         graph_release,
         catalog_release,
-        dangling=graph.dangling() if graph else [],
+        dangling=sorted({*(graph.dangling() if graph else []), *releases.undefined_subjects()}),
         unfollowed=graph.unfollowed if graph else [],
         skipped=sorted({document.source.path for document in estate.other}),
     )

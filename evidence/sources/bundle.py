@@ -23,6 +23,7 @@ class Item(Struct, frozen=True, kw_only=True, omit_defaults=True):
     environment: str
     digest: str  # of the content, less timestamps and run ids
     observed_at: datetime | None  # None while a provider has never answered
+    is_dated: bool = False  # by its own word, and not by when it came
     expires_at: datetime | None = None
     arrival: Literal["pinned", "pushed", "polled"]
     verified: bool = False

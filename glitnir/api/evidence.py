@@ -15,8 +15,7 @@ from glitnir.api.reviews import find_review, page_url
 from glitnir.api.schema import replies
 from governance.accounts.models import Scope
 from governance.judgment.report import ReviewReport
-from governance.reviews.attaching import attach
-from governance.reviews.refresh import reconsider
+from governance.reviews.attaching import attach, refetch
 from governance.reviews.reports import report_on
 
 
@@ -55,5 +54,5 @@ class Refetch(APIView):
         responses=replies(ReviewReport, 202),
     )
     def post(self, request: Request, id: int) -> Response:
-        review = reconsider(find_review(id), asks_anew=True)
+        review = refetch(find_review(id), sender_of(request))
         return Response(report_on(review, Facts(), page_url(request, review)), status=202)

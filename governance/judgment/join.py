@@ -1,9 +1,11 @@
 """Joins the evidence to what the specialists and the profile need. Silence is a hold."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime
 from typing import Literal, NamedTuple, TypeAlias
 
+from evidence.formats.catalog import EARLIEST
 from evidence.formats.change import Change
 from evidence.formats.digests import digest
 from evidence.formats.observations import Measurement
@@ -27,8 +29,12 @@ Status: TypeAlias = Literal[
     "no_data",
     "unavailable",
 ]
+_ABOUT_SOMETHING_ELSE = ("wrong_target", "mixed_release")
 # Faults that hold a review even if nothing asked for the item: its sender meant it to count.
-_ALWAYS_HOLDING = ("wrong_target", "mixed_release", "failed", "truncated")
+_ALWAYS_HOLDING = (*_ABOUT_SOMETHING_ELSE, "failed", "truncated")
+
+# The items by kind and name, and again by kind and None.
+Shelf: TypeAlias = dict[tuple[str, str | None], list[tuple[Item, Status]]]
 
 
 class Joined(NamedTuple):
@@ -71,15 +77,17 @@ def status_of(item: Item, context: Context, now: datetime) -> Status:
 
 
 def join(change: Change, context: Context, evidence: Bundle, now: datetime) -> Joined:
-    items = [
-        (each, status_of(each, context, now)) for each in evidence.items if each.arrival != "pinned"
-    ]
+    shelf: Shelf = defaultdict(list)
+    for item in evidence.items:
+        if item.arrival != "pinned":
+            for name in (item.name, None):
+                shelf[item.kind, name].append((item, status_of(item, context, now)))
     is_late = evidence.deadline is not None and now >= evidence.deadline
-    joined = Joined([], list(_faults(items)))
+    joined = Joined([], list(_faults(shelf)))
     for required in _required(change, context):
-        joined.grounds.extend(_answer(required, items, now, is_late).grounds)
+        joined.grounds.extend(_answer(required, shelf, now, is_late).grounds)
     for need, conclude in inquiries(change, context):
-        answer = _answer(need, items, now, is_late) if need else _Answer(None, [], [])
+        answer = _answer(need, shelf, now, is_late) if need else _Answer(None, [], [])
         joined.grounds.extend(answer.grounds if need and need.holds else [])
         # Hearsay can lower a verdict and never raise it.
         trusted = conclude(answer.item.content if answer.item else None)
@@ -95,19 +103,22 @@ class _Answer(NamedTuple):
     grounds: list[Ground]
 
 
-def _answer(need: Need, items: list[tuple[Item, Status]], now: datetime, is_late: bool) -> _Answer:
+def _answer(need: Need, shelf: Shelf, now: datetime, is_late: bool) -> _Answer:
     offered = [
         (item, _status_for(need, item, status, now))
-        for item, status in items
-        if item.kind == need.kind
-        and need.name in (None, item.name)
-        and (item.arrival == "polled") == bool(need.probe)
+        for item, status in shelf.get((need.kind, need.name), ())
+        if (item.arrival == "polled") == bool(need.probe)
         and (item.subject == need.subject or status == "wrong_target")
     ]
+    if need.kind in ("drill", "measurement"):  # a newer one replaces an older, even if it is bad
+        ours = (
+            item
+            for item, status in offered
+            if item.verified and status not in _ABOUT_SOMETHING_ELSE
+        )
+        newest = max(map(_time_of, ours), default=EARLIEST)
+        offered = [(item, status) for item, status in offered if _time_of(item) >= newest]
     good = [item for item, status in offered if status == "good"]
-    if need.kind in ("drill", "measurement") and good:  # a newer one replaces an older
-        newest = max(item.observed_at or now for item in good)
-        good = [item for item in good if item.observed_at == newest]
     hearsay = [item for item, status in offered if status == "unverified"]
     if need.kind not in ("scan", "document") and len({item.digest for item in good}) > 1:
         return _Answer(None, hearsay + good, [("evidence_conflicting", need.label)])
@@ -145,14 +156,22 @@ def _why_not(item: Item, status: Status, now: datetime, silence: str) -> Iterato
         yield silence, about
 
 
-def _faults(items: list[tuple[Item, Status]]) -> Iterator[Ground]:
-    def is_made_good(faulty: Item) -> bool:
-        return any(
-            (item.kind, item.name) == (faulty.kind, faulty.name)
-            and (status == "good" or (status == "unverified" and item.source == faulty.source))
-            for item, status in items
-        )
+def _faults(shelf: Shelf) -> Iterator[Ground]:
+    for (_, name), items in shelf.items():
+        for item, status in items if name else ():
+            is_holding = item.arrival == "pushed" and status in _ALWAYS_HOLDING
+            if is_holding and not any(_makes_good(*other, item, status) for other in items):
+                yield f"evidence_{status}", f"{item.kind} {item.name} ({item.source})"
 
-    for item, status in items:
-        if item.arrival == "pushed" and status in _ALWAYS_HOLDING and not is_made_good(item):
-            yield f"evidence_{status}", f"{item.kind} {item.name} ({item.source})"
+
+def _makes_good(item: Item, status: Status, faulty: Item, fault: Status) -> bool:
+    if status != "good" and (status != "unverified" or item.source != faulty.source):
+        return False
+    if fault in _ABOUT_SOMETHING_ELSE:
+        return True
+    # A failure may be of another folder, or newer. Only the items' own times can say otherwise.
+    return item.is_dated and faulty.is_dated and _time_of(item) > _time_of(faulty)
+
+
+def _time_of(item: Item) -> datetime:
+    return item.observed_at or EARLIEST

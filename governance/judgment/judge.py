@@ -77,10 +77,10 @@ def next_look(change: Change, context: Context, evidence: Bundle, now: datetime)
         evidence.deadline if wanted else None,
         *(item.expires_at for item in gathered),
         *(
-            item.observed_at + need.max_age
-            for need in wanted
+            item.observed_at + age
+            for age in {need.max_age for need in wanted if need.max_age}
             for item in gathered
-            if need.max_age and item.observed_at and item.kind == need.kind
+            if item.observed_at and item.kind == "drill"
         ),
     ]
     return min((moment for moment in moments if moment and moment > now), default=None)

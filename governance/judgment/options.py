@@ -16,13 +16,13 @@ def options_for(
 ) -> list[Option]:
     """Best for delivery first, and the baseline last."""
     objectives = [each for each in assessments if each.specialist != "recovery"]
-    awaited = [
-        each for each in objectives if _is_unmet(each) and each.specialist in _MENDED_BY_WAITING
-    ]
+    awaited = list(filter(_is_awaited, objectives))
     codes = [reason.code for reason in reasons if reason.code not in _WEIGHED]
     conditions = [code for code in codes if EFFECTS[code] == "conditional"]
     blockers = [code for code in codes if code not in conditions]
-    if all(each in awaited for each in objectives if each.protected and each.standing == "broken"):
+    if all(
+        _is_awaited(each) for each in objectives if each.protected and each.standing == "broken"
+    ):
         blockers = [code for code in blockers if code != "objective_broken"]
     closed = [] if opens_at == now else ["window_closed"]
     later = opens_at if closed else None
@@ -32,7 +32,7 @@ def options_for(
     if later:
         options.append(_option("apply_in_next_window", codes, as_is, later))
     if conditions or awaited:
-        mended = tuple(_effect(each, each in awaited) for each in objectives)
+        mended = tuple(_effect(each, _is_awaited(each)) for each in objectives)
         named = (*conditions, *(each.objective for each in awaited))
         removed = blockers + (closed if opens_at is None else [])
         options.append(_option("apply_after_conditions", removed, mended, later, named))
@@ -51,6 +51,10 @@ def _option(
 
 def _is_unmet(assessment: Assessment) -> bool:
     return assessment.standing in ("broken", "unproven")
+
+
+def _is_awaited(assessment: Assessment) -> bool:
+    return _is_unmet(assessment) and assessment.specialist in _MENDED_BY_WAITING
 
 
 def _effect(assessment: Assessment, is_mended: bool = False) -> Effect:

@@ -1,10 +1,11 @@
 """When change windows are open. A freeze wins, and with none declared every moment is open."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from datetime import UTC, date, datetime, timedelta
 from typing import get_args
 from zoneinfo import ZoneInfo
 
+from evidence.formats.catalog import LATEST, period_of
 from evidence.formats.intent import Day, Window
 
 # By subject, then by name. Each subject that has open windows must be inside one of its own.
@@ -18,21 +19,24 @@ def next_opening(windows: Windows, now: datetime) -> datetime | None:
     """`now` itself while a change may go ahead; None if no such moment is in sight."""
     moment = now
     for _ in range(_MOST_JUMPS):
-        waits = [moment]
-        for named in windows.values():
-            opens = [each for each in named.values() if each.type == "open"]
-            starts = [start for each in opens for start, _ in _spans(each, moment)]
-            if opens and not starts:
-                return None
-            freezes = (each for each in named.values() if each.type == "freeze")
-            waits += [
-                end for each in freezes for start, end in _spans(each, moment) if start <= moment
-            ]
-            waits += [min(starts, default=moment)]
-        if max(waits) == moment:
-            return moment
-        moment = max(waits)
+        ready = max(
+            (_wait_for(named.values(), moment) for named in windows.values()), default=moment
+        )
+        if ready in (moment, LATEST):
+            return moment if ready == moment else None
+        moment = ready
     return None
+
+
+def _wait_for(windows: Collection[Window], moment: datetime) -> datetime:
+    """A moment before which one subject's windows surely stay shut."""
+    current = [each for each in windows if period_of(each)[0] <= moment < period_of(each)[1]]
+    freezes = (span for each in current if each.type == "freeze" for span in _spans(each, moment))
+    thaw = max((end for start, end in freezes if start <= moment), default=moment)
+    opens = [each for each in current if each.type == "open"]
+    starts = [start for each in opens for start, _ in _spans(each, moment)]
+    turns = [edge for each in windows for edge in period_of(each) if edge > moment]
+    return max(thaw, min([*starts, *turns, LATEST]) if opens else moment)
 
 
 def next_edge(windows: Windows, now: datetime) -> datetime | None:
@@ -57,7 +61,8 @@ def _spans(window: Window, moment: datetime) -> Iterator[Span]:
         local_spans = [
             _on(day, window) for day in days if get_args(Day)[day.weekday()] in window.days
         ]
-    spans = ((instant(start), instant(end)) for start, end in local_spans)
+    until = period_of(window)[1]
+    spans = ((instant(start), min(instant(end), until)) for start, end in local_spans)
     yield from (span for span in spans if span[1] > max(moment, span[0]))
 
 

@@ -15,7 +15,7 @@ from evidence.ledger.facts import Facts
 from evidence.ledger.topics import Agent
 from evidence.sources.bundle import Item
 from evidence.sources.drills import record_drill
-from governance.reviews.events import EvidenceAttached
+from governance.reviews.events import EvidenceAttached, EvidenceRequested
 from governance.reviews.journal import ReviewJournal, ReviewName, lock_review, review_journal
 from governance.reviews.models import Review, Watch
 from governance.reviews.refresh import wake
@@ -55,23 +55,19 @@ def write_evidence(
     journal: ReviewJournal, observations: Sequence[Observation], sender: str, revision: int
 ) -> None:
     review = journal.review
-    for observation in observations:
-        delivery = digest([observation, sender])
-        sent = ((each["delivery"], each["submission"]) for each in review.attached)
-        if (delivery, review.submissions) in sent:
-            continue
+    deliveries = {digest([each, sender]): each for each in observations}
+    for delivery, observation in deliveries.items():
         item = _item(journal, observation, sender)
         fact = journal.facts.keep(item)
         journal.write(
             Agent.INTAKE, EvidenceAttached(revision, fact, item.kind, item.name, sender, delivery)
         )
-        if len(review.attached) > MAX_ITEMS:
+        if max(len(review.attached), len(deliveries)) > MAX_ITEMS:
             cause = _("A revision can have at most %(limit)d items of evidence.") % {
                 "limit": MAX_ITEMS
             }
             raise TooLarge("too_much_evidence", cause, _("Merge the reports."))
-        # One that names a release speaks only to a review that can be cut from it.
-        if item.kind == "drill" and not item.fault and not item.context:
+        if item.kind == "drill" and not item.context and item.environment == review.environment:
             record_drill(item, fact)
             wake(Watch.objects.filter(key=item.subject).exclude(review=review))
 
@@ -89,6 +85,8 @@ def _item(journal: ReviewJournal, observation: Observation, sender: str) -> Item
         )
         change = journal.facts.load(review.change, Change)
         context = digest(releases.context(change, review.target, review.environment, journal.now))
+        if observation.kind == "drill" and context == digest(journal.context_of(change)):
+            context = None  # sound when it came; from here on it is about its entity alone
     return Item(
         lane="state" if observation.kind == "measurement" else "document",
         kind=observation.kind,
@@ -98,9 +96,17 @@ def _item(journal: ReviewJournal, observation: Observation, sender: str) -> Item
         environment=observation.environment or review.environment,
         digest=digest(observation.content),
         observed_at=observation.observed_at or journal.now,
+        is_dated=observation.observed_at is not None,
         expires_at=observation.expires_at,
         arrival="pushed",
         content=observation.content,
         fault=observation.fault,
         context=context,
     )
+
+
+def refetch(review: Review, sender: str) -> Review:
+    name = ReviewName.of(review)
+    with lock_review(name), review_journal(name, asks_anew=True) as journal:
+        journal.write(Agent.INTAKE, EvidenceRequested(sender))
+    return journal.review

@@ -44,6 +44,11 @@ class EvidenceAttached(Message, frozen=True):
     delivery: str  # the same for the same thing sent again
 
 
+@topic("evidence.requested", Agent.INTAKE)
+class EvidenceRequested(Message, frozen=True):
+    sender: str
+
+
 @topic("context.pinned", Agent.MEMORY)
 class ContextPinned(Message, frozen=True):
     snapshot: FactDigest

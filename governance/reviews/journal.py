@@ -68,7 +68,7 @@ def review_journal(
     if review is None:
         now = timezone.now()
         review = Review.objects.create(
-            **name._asdict(), submitted_at=now, revised_at=now, joined_at=now
+            **name._asdict(), submitted_at=now, active_at=now, revised_at=now, joined_at=now
         )
     journal = ReviewJournal(review, facts, is_new, asks_anew)
     if is_new:

@@ -15,7 +15,7 @@ from governance.reviews.axes import (
     LearningAxis,
 )
 
-# After this long without a submission, a review keeps its last verdict as history.
+# After this long with nothing sent to it, a review keeps its last verdict as history.
 OPEN_FOR = timedelta(days=14)
 
 
@@ -56,6 +56,7 @@ class Review(FSMModelMixin, models.Model):
 
     events = models.PositiveIntegerField(default=0)
     submitted_at = models.DateTimeField(_("submitted"), db_index=True)
+    active_at = models.DateTimeField(db_index=True)
     actor = models.CharField(_("actor"), max_length=200, blank=True)
     revision = models.PositiveIntegerField(_("revision"), default=0)
     revised_at = models.DateTimeField()
@@ -131,7 +132,7 @@ class Review(FSMModelMixin, models.Model):
 
 
 def open_reviews() -> models.QuerySet[Review]:
-    return Review.objects.filter(submitted_at__gte=timezone.now() - OPEN_FOR)
+    return Review.objects.filter(active_at__gte=timezone.now() - OPEN_FOR)
 
 
 class Watch(models.Model):

@@ -5,8 +5,9 @@ from typing import TypedDict
 
 from msgspec import structs
 
+from evidence.formats.sarif import NAMELESS_SCAN
 from evidence.ledger.models import Event
-from evidence.ledger.topics import Message, message_of
+from evidence.ledger.topics import Agent, Message, message_of
 from governance.reviews import events
 from governance.reviews.models import Review
 
@@ -27,11 +28,16 @@ def attachment(message: events.EvidenceAttached, review: Review) -> Attachment:
 
 def _replaces(new: Attachment, old: Attachment) -> bool:
     """A pipeline that runs again replaces its own evidence. Within one run, all of it counts."""
-    return new["slot"] == old["slot"] and new["submission"] > old["submission"]
+    (sender, kind, name), (old_sender, old_kind, old_name) = new["slot"], old["slot"]
+    if kind in ("drill", "measurement") or new["submission"] == old["submission"]:
+        return new["delivery"] == old["delivery"]  # of those two kinds, the newest counts anyway
+    return (sender, kind) == (old_sender, old_kind) and old_name in (name, NAMELESS_SCAN)
 
 
 def project(review: Review, event: Event, message: Message) -> None:
     review.events = event.sequence
+    if event.agent == Agent.INTAKE:
+        review.active_at = event.at
     match message:
         case events.ReviewOpened():
             review.kind, review.target = message.kind, message.target

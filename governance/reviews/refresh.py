@@ -19,9 +19,9 @@ logger = logging.getLogger(__name__)
 BATCH = 100
 
 
-def reconsider(review: Review, asks_anew: bool = False) -> Review:
+def reconsider(review: Review) -> Review:
     name = ReviewName.of(review)
-    with lock_review(name), review_journal(name, asks_anew=asks_anew) as journal:
+    with lock_review(name), review_journal(name) as journal:
         return journal.review
 
 

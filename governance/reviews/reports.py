@@ -117,6 +117,8 @@ def _in_words(message: Message) -> str:
             return (
                 _("Received %(kind)s %(name)s from %(sender)s, for revision %(revision)d.") % values
             )
+        case events.EvidenceRequested():
+            return _("Was asked by %(sender)s to fetch the evidence again.") % values
         case events.Assessed(assessments=assessments):
             return " ".join(
                 f"{each.objective}: {assessment_in_words(each)}" for each in assessments

@@ -130,6 +130,7 @@ COUNTERS = ratio(good="good", total="requests")
     ("document", "share"),
     [
         (slo(COUNTERS), 0.98),
+        (slo(ratio(bad="never_seen", total="requests")), 1),
         (slo(ratio(bad="bad", total="requests")), 0.98),
         (slo(ratio(good="sum(rate(good[5m]))", total="sum(rate(requests[5m]))")), 0.98),
         (slo(ratio(bad="rate(bad[{{.window}}])", total="rate(requests[{{.window}}])")), 0.98),

@@ -104,8 +104,11 @@ spec:
   severity: critical
   types: [aws_s3_bucket_acl]
   require: >-
-    !has(after.acl) || !(after.acl in ["public-read", "public-read-write", "authenticated-read"])
-  message: Do not grant a bucket to everyone with a canned ACL.
+    (!has(after.acl) || !(after.acl in ["public-read", "public-read-write", "authenticated-read"]))
+    && ("access_control_policy" in defaulted || !has(after.access_control_policy)
+      || after.access_control_policy.all(p, !has(p.grant) || p.grant.all(g, !has(g.grantee)
+        || g.grantee.all(who, !has(who.uri) || !who.uri.contains("/groups/global/")))))
+  message: Do not grant a bucket to everyone with an ACL.
 ---
 apiVersion: glitnir/v1
 kind: ArchitectureConstraint
@@ -171,7 +174,9 @@ spec:
   types: [aws_iam_role]
   require: >-
     asList(json(after.assume_role_policy).Statement).all(s,
-      s.Effect != "Allow" || has(s.Condition) || !has(s.Principal)
+      s.Effect != "Allow" || !has(s.Principal)
+      || has(s.Condition) && s.Condition.exists(test,
+        s.Condition[test].exists(key, key.lowerAscii() != "aws:securetransport"))
       || (type(s.Principal) == string ? s.Principal != "*"
         : !has(s.Principal.AWS) || !("*" in asList(s.Principal.AWS))))
   message: Do not let every AWS account assume a role.
@@ -189,7 +194,9 @@ spec:
     - aws_secretsmanager_secret_policy
   require: >-
     asList(json(after.policy).Statement).all(s,
-      s.Effect != "Allow" || has(s.Condition) || !has(s.Principal)
+      s.Effect != "Allow" || !has(s.Principal)
+      || has(s.Condition) && s.Condition.exists(test,
+        s.Condition[test].exists(key, key.lowerAscii() != "aws:securetransport"))
       || (type(s.Principal) == string ? s.Principal != "*"
         : !has(s.Principal.AWS) || !("*" in asList(s.Principal.AWS))))
   message: Do not grant everyone access without a condition.
@@ -243,3 +250,15 @@ spec:
   actions: [delete, replace]
   require: has(before.final_snapshot) && before.final_snapshot
   message: Take a final snapshot before destroying a volume; apply final_snapshot = true first.
+---
+apiVersion: glitnir/v1
+kind: ArchitectureConstraint
+metadata: {name: aws-iam-no-full-access-inline}
+spec:
+  severity: high
+  types: [aws_iam_role]
+  require: >-
+    "inline_policy" in defaulted || !has(after.inline_policy) || after.inline_policy.all(p,
+      !has(p.policy) || p.policy == "" || asList(json(p.policy).Statement).all(s,
+        s.Effect != "Allow" || !has(s.Action) || !asList(s.Action).exists(a, a in ["*", "*:*"])))
+  message: Do not allow every action; name those that are needed.

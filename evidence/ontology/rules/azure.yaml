@@ -60,7 +60,10 @@ spec:
   severity: high
   types: [azurerm_storage_account]
   require: >-
-    !has(after.https_traffic_only_enabled) || after.https_traffic_only_enabled
+    (!has(after.https_traffic_only_enabled) || after.https_traffic_only_enabled
+      || "https_traffic_only_enabled" in defaulted)
+    && (!has(after.enable_https_traffic_only) || after.enable_https_traffic_only
+      || "enable_https_traffic_only" in defaulted)
   message: Require HTTPS for storage accounts.
 ---
 apiVersion: glitnir/v1
@@ -90,7 +93,10 @@ spec:
   severity: high
   types: [azurerm_redis_cache]
   require: >-
-    !has(after.non_ssl_port_enabled) || !after.non_ssl_port_enabled
+    (!has(after.non_ssl_port_enabled) || !after.non_ssl_port_enabled
+      || "non_ssl_port_enabled" in defaulted)
+    && (!has(after.enable_non_ssl_port) || !after.enable_non_ssl_port
+      || "enable_non_ssl_port" in defaulted)
   message: Keep a cache's unencrypted port closed.
 ---
 apiVersion: glitnir/v1

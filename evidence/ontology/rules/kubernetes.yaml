@@ -3,7 +3,7 @@ kind: ArchitectureConstraint
 metadata: {name: kubernetes-not-privileged}
 spec:
   severity: critical
-  types: [Pod, Deployment, StatefulSet, DaemonSet, ReplicaSet, Job, CronJob]
+  types: [Pod, Deployment, StatefulSet, DaemonSet, ReplicaSet, ReplicationController, Job, CronJob]
   require: >-
     pod.containers.all(c,
       !has(c.securityContext) || !has(c.securityContext.privileged) || !c.securityContext.privileged)
@@ -14,7 +14,7 @@ kind: ArchitectureConstraint
 metadata: {name: kubernetes-no-host-namespaces}
 spec:
   severity: high
-  types: [Pod, Deployment, StatefulSet, DaemonSet, ReplicaSet, Job, CronJob]
+  types: [Pod, Deployment, StatefulSet, DaemonSet, ReplicaSet, ReplicationController, Job, CronJob]
   require: >-
     !(has(pod.hostNetwork) && pod.hostNetwork || has(pod.hostPID) && pod.hostPID
       || has(pod.hostIPC) && pod.hostIPC)
@@ -25,7 +25,7 @@ kind: ArchitectureConstraint
 metadata: {name: kubernetes-no-host-path}
 spec:
   severity: high
-  types: [Pod, Deployment, StatefulSet, DaemonSet, ReplicaSet, Job, CronJob]
+  types: [Pod, Deployment, StatefulSet, DaemonSet, ReplicaSet, ReplicationController, Job, CronJob]
   require: >-
     !has(pod.volumes) || pod.volumes.all(v, !has(v.hostPath))
   message: Do not mount the host's files.
@@ -35,7 +35,7 @@ kind: ArchitectureConstraint
 metadata: {name: kubernetes-no-dangerous-capabilities}
 spec:
   severity: high
-  types: [Pod, Deployment, StatefulSet, DaemonSet, ReplicaSet, Job, CronJob]
+  types: [Pod, Deployment, StatefulSet, DaemonSet, ReplicaSet, ReplicationController, Job, CronJob]
   require: >-
     pod.containers.all(c,
       !has(c.securityContext) || !has(c.securityContext.capabilities)
@@ -49,7 +49,7 @@ kind: ArchitectureConstraint
 metadata: {name: kubernetes-not-root}
 spec:
   severity: medium
-  types: [Pod, Deployment, StatefulSet, DaemonSet, ReplicaSet, Job, CronJob]
+  types: [Pod, Deployment, StatefulSet, DaemonSet, ReplicaSet, ReplicationController, Job, CronJob]
   require: >-
     pod.containers.all(c, has(c.securityContext) && has(c.securityContext.runAsUser)
       ? c.securityContext.runAsUser != 0
@@ -62,7 +62,7 @@ kind: ArchitectureConstraint
 metadata: {name: kubernetes-image-pinned}
 spec:
   severity: low
-  types: [Pod, Deployment, StatefulSet, DaemonSet, ReplicaSet, Job, CronJob]
+  types: [Pod, Deployment, StatefulSet, DaemonSet, ReplicaSet, ReplicationController, Job, CronJob]
   require: >-
     pod.containers.all(c,
       !has(c.image) || c.image.matches(":[^/]+$") && !c.image.endsWith(":latest"))

@@ -1,5 +1,6 @@
 """Capacity: whether a workload that shrinks still has room for its measured use."""
 
+import re
 from collections.abc import Iterator
 from functools import partial
 from math import prod
@@ -35,7 +36,12 @@ def inquiries(change: Change, context: Context) -> Iterator[Inquiry]:
 
 def _is_the_workload(resource: Resource, capacity: Capacity) -> bool:
     without_namespace = f"{resource.type}/{resource.address.rpartition('/')[2]}"
-    names = (resource.address, resource.moved_from, without_namespace)
+    names = (
+        resource.address,
+        resource.moved_from,
+        without_namespace,
+        re.sub(r"\[[^][]*\]$", "", resource.address),
+    )
     return capacity.workload in names and not resource.deposed and resource.action != "forget"
 
 

@@ -122,6 +122,8 @@ def test_any_file_is_a_document_with_its_digest_and_attester(content):
         sarif("fatal"),
         b'{"check_type": "terraform", "results": {}}',
         infracost("a lot"),
+        b"kind: Evidence\nspec: {}",
+        b"  apiVersion: glitnir/v1",
         evidence("nothing"),
         drill("soon"),
         drill(observedAt="2030-13-01"),

@@ -57,6 +57,7 @@ def test_the_digest_is_of_the_set_however_it_is_written():
     as_list = {"apiVersion": "v1", "kind": "List", "items": [B, live]}
     forms = [
         manifests(A, B),
+        b"Pulled: chart:1\nDigest: sha256:0a\n---\n" + manifests(A, B),
         manifests(None, B, None, A).replace(b"\n", b"\r\n"),
         manifests(as_list).decode().encode("utf-16"),
         json.dumps(as_list, indent="\t").encode(),
@@ -102,6 +103,7 @@ def test_an_update_inherits_a_pods_high_failure():
         (b"---\n# Source: empty.yaml\n", None, "empty_file", ""),
         (manifests(A, {"kind": "Pod"}), None, "bad_manifest", "manifests:16"),
         (manifests(A | {"metadata": {}}), None, "bad_manifest", "manifests:3, metadata"),
+        (b"kind: Secret\ndata: {a: !Passw0rd }", None, "bad_manifest", "manifests:2"),
         (manifests(A), b"a: [", "bad_yaml", "base:2"),
         (manifests(component("a")), None, "bad_manifest", "manifests:1"),
         (log_group(), b"", "base_not_needed", ""),
@@ -116,3 +118,17 @@ def test_bad_manifests_are_refused(content, base, code, place):
 def test_quantities():
     given = ["250m", 2, "1.5", "64Mi", "1G", "1e3", "lots", True]
     assert list(map(quantity, given)) == [0.25, 2, 1.5, 64 * 2**20, 1e9, 1000, None, None]
+
+
+def test_dropping_the_later_of_two_definitions_is_an_update():
+    assert steps(read(manifests(A), base=manifests(A, deployment("a", 9)))) == [
+        ("Deployment/a", "update")
+    ]
+
+
+def test_a_secrets_user_name_does_not_hide_all_that_bears_it():
+    secret = {"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "s"}}
+    secret["stringData"] = {"username": "keycloak"}
+    app, hidden = read(manifests(deployment("keycloak"), secret)).resources
+    assert app.after["metadata"]["name"] == "keycloak"
+    assert b"keycloak" not in canonical(hidden)

@@ -43,6 +43,14 @@ def test_what_either_side_marks_is_hidden_on_both(value, mask, side):
         {"adminPassword": S},
         {"environment": [{"variables": {"PGPASSWORD": S}}]},
         {"API_KEY": S},
+        *({"text": form % S} for form in ("password:\n  %s", "password:\t%s", 'password: "$2%s"')),
+        *(
+            {"text": form % S}
+            for form in ("<password>%s</password>", "requirepass %s", "mysql -p%s")
+        ),
+        {"text": f"- value: {S}\n  name: DB_PASSWORD"},
+        {"args": ["-password", S]},
+        {"headers": [{"name": "Authorization", "value": f"token {S}"}]},
         {"DB_PASSWORD_PROD": S, "ENCRYPTION_KEY": S},
         {"manifest": {"kind": "Secret", "stringData": {"url": S, "username": S}}},
         {"values": f'"env":\n- "name": "DB_PASSWORD"\n  "value": "{S}"\n'},
@@ -74,6 +82,7 @@ def test_an_unmarked_secret_is_known_by_its_name_or_form(attributes):
     "attributes",
     [
         {"http_tokens": "required"},
+        {"values": "secret:\n  name: checkout-tls\n"},
         {"authorization": "AWS_IAM", "description": "Basic monitoring"},
         {"encryption_key": "arn:aws:kms:eu-north-1:1:key/a"},
         {"user_data": base64.b64encode(b"echo hello").decode()},

@@ -35,6 +35,17 @@ FREEZE = window(
         ({"": [NIGHT]}, "03-04T01:00", "03-04T01:00"),
         ({"": [OFFICE, NIGHT]}, "03-06T00:00", "03-10T22:00"),
         ({"": [OFFICE], "a": [FREEZE]}, "03-04T15:00", "03-12T14:00"),
+        (
+            {"": [window("freeze", days=["mon", "tue"], effectiveUntil="2030-03-05")]},
+            "03-04T01:00",
+            "03-05T00:00",
+        ),
+        (
+            {"": [NIGHT, window("freeze", days=["sun"], effectiveFrom="2030-03-09")]},
+            "03-05T00:00",
+            "03-11T00:00",
+        ),
+        ({"": [window(days=["sun"], effectiveFrom="2030-03-09")]}, "03-05T00:00", "03-05T00:00"),
         ({"a": [OFFICE], "b": [NIGHT]}, "03-04T15:00", None),
         ({"": [window(start="2030-01-01T00:00", end="2030-01-02T00:00")]}, "03-04T15:00", None),
     ],

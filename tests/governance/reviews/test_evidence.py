@@ -107,7 +107,46 @@ def test_only_the_same_senders_next_run_replaces_a_scan(shop, client):
 def test_a_failed_scan_holds_even_where_none_is_required(shop):
     review = shop.submit_form(change=log_group(), evidence=sarif(results=None))
     assert reasons(review) == ["evidence_failed"]
-    assert reasons(shop.attach(review, sarif())) == []
+    assert reasons(shop.attach(review, sarif())) == ["evidence_failed"]  # perhaps of another folder
+    shop.attach(review, b'{"version": "2.1.0", "runs": []}')
+    assert reasons(shop.submit_form(change=log_group(), evidence=sarif())) == []
+
+
+def test_a_failed_estimate_is_made_good_only_by_a_newer_one(shop):
+    review = shop.submit_form(
+        change=log_group(), evidence=infracost(None, timeGenerated="2020-01-02T00:00:00Z")
+    )
+    for day, why in ((1, ["evidence_failed"]), (3, [])):
+        assert (
+            reasons(shop.attach(review, infracost(5, timeGenerated=f"2020-01-0{day}T00:00:00Z")))
+            == why
+        )
+
+
+@pytest.mark.parametrize(("value", "why"), [(0.5, "objective_at_risk"), (42, "evidence_failed")])
+def test_an_older_measurement_never_outweighs_a_newer(shop, value, why):
+    shop.publish(availability(indicator=None), trusted("measurement"))
+    for minutes, each in ((10, value), (30, 1)):
+        measured = evidence(
+            "checkout-availability", timedelta(minutes=minutes), measurement={"value": each}
+        )
+        assert reasons(shop.submit_form(change=log_group(), evidence=measured)) == [why]
+
+
+def test_sending_a_scan_again_renews_it(shop, wait):
+    shop.publish(profile(requiredEvidence=[{"kind": "scan"}]), trusted("scan", maxAge="1h"))
+    review = shop.submit_form(change=log_group(), evidence=sarif())
+    wait(hours=1)
+    assert reasons(shop.submit(log_group())) == ["evidence_stale"]
+    assert shop.attach(review, sarif())["case"] == review["case"]
+
+
+def test_a_drill_that_names_the_current_release_is_shared_too(shop):
+    shop.publish(recovery(protected=True), trusted("drill"))
+    shop.submit_form(
+        change=log_group(), evidence=[drill(age=timedelta(days=1)), drill("9h", graphRelease=1)]
+    )
+    assert reasons(shop.submit(log_group(), key="other")) == ["objective_broken"]
 
 
 def test_a_required_document_must_be_attested_and_current(shop, wait):

@@ -114,3 +114,13 @@ def test_a_release_is_worked_off_in_batches_past_a_review_that_fails(shop, monke
     verdicts = [shop.review(each)["evaluation"] for each in reviews]
     assert verdicts == ["violated", "violated", "violated", "conformant", "violated"]
     assert Job.objects.get(kind="refresh").error == "ZeroDivisionError"
+
+
+def test_asking_again_reopens_an_old_review(shop, provider, later, wait):
+    provider.body = vector(0.999)
+    review = shop.submit(log_group())
+    wait(days=15)
+    later()
+    shop.call("POST", f"reviews/{review['id']}/refetch/")
+    later()
+    assert reasons(shop.review(review)) == []

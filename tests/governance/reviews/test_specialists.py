@@ -96,15 +96,24 @@ def test_capacity_against_measured_use(shop, provider, after, standings):
     assert [each["standing"] for each in settled(shop, review)["objectives"]] == standings
 
 
-def test_capacity_reads_terraform_too(shop, provider):
+@pytest.mark.parametrize(
+    ("kind", "sized"),
+    [
+        ("aws_ecs_service", lambda n: {"desired_count": n}),
+        ("azurerm_kubernetes_cluster_node_pool", lambda n: {"node_count": 3, "max_count": n}),
+        ("google_container_node_pool", lambda n: {"autoscaling": [{"max_node_count": n}]}),
+    ],
+)
+def test_capacity_reads_terraform_too(shop, provider, kind, sized):
     provider.body = vector(3)
-    capacity = HEADROOM["spec"]["capacity"] | {
-        "workload": "aws_ecs_service.a",
-        "measure": "replicas",
-    }
+    capacity = HEADROOM["spec"]["capacity"] | {"workload": f"{kind}.a", "measure": "replicas"}
     shop.publish(metrics(), HEADROOM | {"spec": HEADROOM["spec"] | {"capacity": capacity}})
-    change = resource("aws_ecs_service.a", {"desired_count": 3}, before={"desired_count": 6})
+    change = resource(f"{kind}.a[0]", sized(3), before=sized(6))
     assert settled(shop, shop.submit(plan(change)))["evaluation"] == "violated"
+
+
+def test_publishing_names_a_subject_that_the_graph_lacks(shop):
+    assert shop.publish(budget("chekout"))["dangling"] == ["component:default/chekout"]
 
 
 @pytest.mark.parametrize(

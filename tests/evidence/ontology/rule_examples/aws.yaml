@@ -37,7 +37,9 @@ aws-volume-encrypted:
   fail: [{encrypted: false}, {}]
 aws-bucket-private:
   pass: [{acl: private}, {}]
-  fail: [{acl: public-read}]
+  fail:
+    - {acl: public-read}
+    - {access_control_policy: [{grant: [{grantee: [{uri: "http://acs.amazonaws.com/groups/global/AllUsers"}]}]}]}
 aws-bucket-public-access-blocked:
   pass:
     - {block_public_acls: true, block_public_policy: true, ignore_public_acls: true, restrict_public_buckets: true}
@@ -65,16 +67,17 @@ aws-iam-no-full-access:
 aws-role-not-assumable-by-anyone:
   pass:
     - {assume_role_policy: '{"Statement": [{"Effect": "Allow", "Principal": {"Service": "ec2.amazonaws.com"}}]}'}
-    - {assume_role_policy: '{"Statement": [{"Effect": "Allow", "Principal": "*", "Condition": {}}]}'}
+    - {assume_role_policy: '{"Statement": [{"Effect": "Allow", "Principal": "*", "Condition": {"StringEquals": {"aws:PrincipalOrgID": "o-1"}}}]}'}
   fail:
     - {assume_role_policy: '{"Statement": [{"Effect": "Allow", "Principal": "*"}]}'}
     - {assume_role_policy: '{"Statement": {"Effect": "Allow", "Principal": {"AWS": ["*"]}}}'}
 aws-resource-policy-not-public:
   pass:
     - {policy: '{"Statement": [{"Effect": "Allow", "Principal": {"Service": "ec2.amazonaws.com"}}]}'}
-    - {policy: '{"Statement": [{"Effect": "Allow", "Principal": "*", "Condition": {}}]}'}
+    - {policy: '{"Statement": [{"Effect": "Allow", "Principal": "*", "Condition": {"StringEquals": {"aws:PrincipalOrgID": "o-1"}}}]}'}
   fail:
     - {policy: '{"Statement": [{"Effect": "Allow", "Principal": "*"}]}'}
+    - {policy: '{"Statement": {"Effect": "Allow", "Principal": "*", "Condition": {"Bool": {"aws:SecureTransport": "true"}}}}'}
     - {policy: '{"Statement": {"Effect": "Allow", "Principal": {"AWS": ["*"]}}}'}
 aws-function-url-authenticated:
   pass:
@@ -104,3 +107,6 @@ aws-volume-final-snapshot:
     - {final_snapshot: true}
   fail:
     - {final_snapshot: false}
+aws-iam-no-full-access-inline:
+  pass: [{}, {inline_policy: [{policy: ""}]}]
+  fail: [{inline_policy: [{policy: '{"Statement": {"Effect": "Allow", "Action": "*"}}'}]}]

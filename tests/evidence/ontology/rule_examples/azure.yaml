@@ -28,6 +28,7 @@ azure-storage-https:
     - {}
   fail:
     - {https_traffic_only_enabled: false}
+    - {enable_https_traffic_only: false}
 azure-storage-tls:
   pass:
     - {min_tls_version: TLS1_2}
@@ -45,6 +46,7 @@ azure-cache-tls-only:
     - {}
   fail:
     - {non_ssl_port_enabled: true}
+    - {enable_non_ssl_port: true}
 azure-web-app-https:
   pass:
     - {https_only: true}
