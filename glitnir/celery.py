@@ -15,6 +15,7 @@ app.config_from_object("django.conf:settings", namespace="CELERY")
 app.set_default()
 app.conf.beat_schedule = {
     "sweep": {"task": "glitnir.sweep", "schedule": 1.0, "options": {"expires": 10}},
+    "checkpoint": {"task": "glitnir.checkpoint", "schedule": 60.0, "options": {"expires": 60}},
     "tidy": {"task": "glitnir.tidy_queue", "schedule": 600.0, "options": {"expires": 600}},
 }
 
@@ -26,6 +27,13 @@ def poll_briskly(**_: object) -> None:
 
         # As an option, this would be passed on to SQLAlchemy and refused.
         Transport.polling_interval = 0.2
+
+
+@app.task(name="glitnir.checkpoint")
+def checkpoint() -> None:
+    from evidence.ledger.checkpoints import sign_checkpoint  # needs the models to be loaded
+
+    sign_checkpoint()
 
 
 @app.task(name="glitnir.tidy_queue")

@@ -11,15 +11,17 @@ import click
 
 from evidence.formats.estate import gather
 from evidence.formats.evidence_files import EvidenceFile
-from evidence.ontology.steward import publish
 from glitnir.assets import ASSETS
 from glitnir.cli.terminal import badge
 from governance.accounts.models import Scope
 from governance.accounts.tokens import create_token
 from governance.accounts.users import add_user
+from governance.authority import votes
+from governance.authority.acts import act
+from governance.authority.catalog_reviews import publish
+from governance.authority.reports import report_on
 from governance.reviews.intake import Answer, Submission, submit
-from governance.reviews.journal import ReviewName
-from governance.reviews.reports import report_on
+from governance.reviews.models import ReviewName
 
 EXAMPLES = ASSETS / "examples"
 
@@ -40,12 +42,24 @@ CHANGES = [
     Example("release-cart", "cart", "manifests/cart-1.5.yaml", base="manifests/cart-1.4.yaml"),
 ]
 SENDER = "token:demo"
-USERS = {"admin": [], "owner": ["commerce"], "architect": ["architecture-board"]}
+# Enough people to fill every role, so that one visitor can play them all.
+USERS = {
+    "admin": [],
+    "engineer": [],
+    "owner": ["commerce", "discovery"],
+    "architect": ["architecture-board"],
+    "chair": ["architecture-board"],
+    "on-call": ["emergency"],
+}
 
 
 def set_up(url: str) -> str:
-    """Publish, review and add users; give what to print once the server answers."""
-    published = publish(gather([EXAMPLES / "estate"]), SENDER)
+    """Add users, publish and review; give what to print once the server answers."""
+    passwords = {name: secrets.token_urlsafe(12) for name in USERS}
+    users = {name: add_user(name, passwords[name], USERS[name], name == "admin") for name in USERS}
+    published, proposal = publish(gather([EXAMPLES / "estate"]), SENDER)
+    if proposal:
+        act(proposal, users["chair"], votes.VOTE, votes.VoteForm("approve", proposal.basis))
     entities = published.graph.size if published.graph else 0
     lines = ["", f"Published an example estate of {entities} entities, and reviewed:", ""]
     for example in CHANGES:
@@ -55,11 +69,11 @@ def set_up(url: str) -> str:
         why = report.reasons[0].message if report.reasons else report.verdict
         lines.append(f"  {review}  {verdict} {example.key:<17} {why}")
 
+    lines += ["", "`production` enforces; every other environment only observes."]
     lines += ["", f"{click.style('Console:', bold=True)} {url}/admin/", ""]
-    for user, groups in USERS.items():
-        password = secrets.token_urlsafe(12)
-        add_user(user, password, groups, admin=user == "admin")
-        lines.append(f"  {user:<10} {password}")
+    lines += [
+        f"  {name:<10} {passwords[name]}  {', '.join(USERS[name])}".rstrip() for name in USERS
+    ]
 
     token = create_token("demo", Scope.values, timedelta(days=1))
     program = Path(sys.executable).with_name("glitnir")
@@ -72,7 +86,9 @@ def set_up(url: str) -> str:
             "",
             f"  GLITNIR_URL={url} GLITNIR_TOKEN={token} "
             f"{shlex.quote(str(program)) if program.exists() else 'glitnir'} review plan.json "
-            "--target checkout --environment production --key my-plan --actor me",
+            "--target checkout --environment production --key my-plan --actor engineer",
+            "",
+            "Approve it as `owner`, then run that with `gate` for `review`, and no key or actor.",
             "",
             f"No plan at hand? There are some in {EXAMPLES / 'plans'}",
             "Ctrl-C stops the demo and deletes its data.",

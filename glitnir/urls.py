@@ -1,3 +1,4 @@
+from allauth.account.views import account_inactive
 from django.urls import include, path
 from django.views.generic import RedirectView
 
@@ -16,7 +17,8 @@ urlpatterns = [
     path("", RedirectView.as_view(pattern_name="admin:index")),
     path("admin", RedirectView.as_view(pattern_name="admin:index")),
     path("admin/", site.urls),
-    path("accounts/login/", SignIn.as_view(), name="login"),
+    path("accounts/login/", SignIn.as_view(), name="account_login"),
+    path("accounts/inactive/", account_inactive, name="account_inactive"),
     path("api/v1/", include("glitnir.api.urls")),
     path("healthz", health.healthz, name="healthz"),
 ]

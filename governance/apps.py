@@ -2,11 +2,16 @@ from importlib import import_module
 
 from django.apps import AppConfig
 
+_REGISTERING = [
+    *("reviews.agents", "reviews.refresh", "reviews.audit"),
+    *("authority.settling", "authority.catalog_reviews", "authority.readiness", "authority.gate"),
+]
+
 
 class GovernanceConfig(AppConfig):
     name = "governance"
 
     def ready(self) -> None:
         # Importing a module registers its topics, listeners and job handlers.
-        for module in ("accounts.events", "reviews.agents", "reviews.refresh"):
+        for module in _REGISTERING:
             import_module(f"governance.{module}")

@@ -14,9 +14,9 @@ WHERE = {"target": "checkout", "environment": "production", "key": "pr-1", "acto
 
 
 class Api:
-    def __init__(self, client, name="pipeline", scopes=Scope.values):
+    def __init__(self, client, name="pipeline", scopes=Scope.values, **more):
         self.client = client
-        self.token = create_token(name, scopes, timedelta(days=365))
+        self.token = create_token(name, scopes, timedelta(days=365), **more)
 
     def call(self, method, path, body=b"", headers=None, **more):
         headers = {"Authorization": f"Bearer {self.token}"} | (headers or {})
@@ -55,6 +55,10 @@ class Api:
 
     def submit_form(self, **files):
         return succeeded(self.try_submit_form(**files))
+
+    def gate(self, content, **query):
+        place = {"target": "checkout", "environment": "production"} | query
+        return self.call("POST", f"gate/?{urlencode(place)}", content).json()
 
     def review(self, review):
         return self.get(f"reviews/{review['id']}/")

@@ -10,9 +10,17 @@ from tests.api import Api
 from tests.documents import component
 from tests.live import Install
 from tests.providers import Provider
+from tests.team import Team
 
 settings.register_profile("quick", derandomize=True, database=None, deadline=None, max_examples=300)
 settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def own_files(settings, tmp_path):
+    """What the server keeps beside the database must not outlive a test's rollback."""
+    settings.CHECKPOINT_ANCHOR = tmp_path / "last-checkpoint"
+    settings.CACHES = {"default": settings.CACHES["default"] | {"LOCATION": tmp_path / "cache"}}
 
 
 @pytest.fixture
@@ -30,6 +38,12 @@ def shop(api):
         component("search"),
     )
     return api
+
+
+@pytest.fixture
+def team(shop):
+    """Production enforces, and takes two of the three owners."""
+    return Team(shop)
 
 
 @pytest.fixture

@@ -13,6 +13,7 @@ import uuid
 from pathlib import Path
 from urllib.parse import urlsplit
 
+import httpx
 import psycopg
 
 from tests.documents import as_yaml
@@ -56,7 +57,9 @@ class Install:
 
     def __enter__(self):
         self._administer(f"CREATE DATABASE {self.database}")
-        scopes = [word for each in ("read", "submit", "publish") for word in ("--scope", each)]
+        scopes = [
+            word for each in ("read", "submit", "publish", "execute") for word in ("--scope", each)
+        ]
         self.token = self.run("token", "create", "pipeline", *scopes).stdout.strip()
         self.environment["GLITNIR_TOKEN"] = self.token
         return self
@@ -110,4 +113,37 @@ class Install:
             return refusal.code, json.load(refusal)
 
     def submit(self, content, key, target="checkout"):
-        return self.call(f"changes/?target={target}&environment=production&key={key}", content)
+        query = f"target={target}&environment=production&key={key}&actor=engineer"
+        return self.call(f"changes/?{query}", content)
+
+    def gate(self, content, target="checkout"):
+        return self.call(f"gate/?target={target}&environment=production", content)[1]
+
+    def signed_in(self, name, *groups):
+        """Adds the user, and gives a function that votes as they would from a browser."""
+        password = "a-long-passphrase"
+        self.run(
+            "user",
+            "add",
+            name,
+            "--password-stdin",
+            *(f"--group={each}" for each in groups),
+            stdin=password,
+        )
+        browser = httpx.Client(base_url=self.url, timeout=60)
+        browser.get("/accounts/login/")
+        form = {
+            "login": name,
+            "password": password,
+            "csrfmiddlewaretoken": browser.cookies["csrftoken"],
+        }
+        assert browser.post("/accounts/login/", data=form).status_code == 302
+
+        def vote(review, verdict="approve"):
+            return browser.post(
+                f"/api/v1/reviews/{review['id']}/votes/",
+                json={"verdict": verdict, "basis": review["basis"]},
+                headers={"X-CSRFToken": browser.cookies["csrftoken"]},
+            )
+
+        return vote

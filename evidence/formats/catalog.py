@@ -18,6 +18,8 @@ from evidence.formats.fields import (
     Text,
 )
 
+BOARD = "architecture-board"
+
 Severity: TypeAlias = Literal["critical", "high", "medium", "low"]
 Mode: TypeAlias = Literal["observe", "enforce"]
 RuleAction: TypeAlias = Literal["create", "update", "replace", "delete", "forget"]
@@ -54,6 +56,19 @@ class RequiredEvidence(Strict, frozen=True):
     environments: tuple[Text, ...] = ()
 
 
+class EmergencyRules(Strict, frozen=True):
+    role: Text = "emergency"
+    own_changes: bool = False
+
+
+class ReadinessRules(Strict, frozen=True):
+    documents: tuple[Text, ...] = ()
+    approvals: Annotated[tuple[Approval, ...], Meta(min_length=1)] = (
+        Approval("owner"),
+        Approval(BOARD),
+    )
+
+
 class Profile(Strict, frozen=True):
     """How reviews are conducted."""
 
@@ -61,6 +76,9 @@ class Profile(Strict, frozen=True):
     starter_rules: bool | StarterRules = True
     approval_ttl: Duration = "7d"
     approvals: Annotated[tuple[Approval, ...], Meta(min_length=1)] = (Approval("owner"),)
+    automations: tuple[Text, ...] = ()
+    emergency: EmergencyRules = EmergencyRules()
+    readiness: ReadinessRules = ReadinessRules()
     volatile: tuple[Text, ...] = ()
     routine_types: tuple[Text, ...] = ()
     service_tags: tuple[Text, ...] = ("service",)
@@ -69,6 +87,12 @@ class Profile(Strict, frozen=True):
     required_evidence: tuple[RequiredEvidence, ...] = ()
     evidence_deadline: Duration = "10m"
     evidence_attempts: Annotated[int, Meta(ge=1, le=100)] = 12
+
+    def mode_in(self, environment: str) -> Mode:
+        if isinstance(self.mode, str):
+            return self.mode
+        named = [mode for name, mode in self.mode.items() if name.lower() == environment]
+        return "enforce" if "enforce" in named else "observe"
 
     def enforces(self) -> bool:
         return "enforce" in (self.mode.values() if isinstance(self.mode, dict) else [self.mode])

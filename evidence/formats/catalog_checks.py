@@ -37,6 +37,12 @@ def complaints(entry: CatalogDocument, sources: Mapping[str, intent.Origin]) -> 
         case Profile():
             for index, approval in enumerate(spec.approvals):
                 yield from _expression(approval.when, APPROVAL, "approvals", index, "when")
+            for index, approval in enumerate(spec.readiness.approvals):
+                yield from _expression(
+                    approval.when, APPROVAL, "readiness", "approvals", index, "when"
+                )
+            if not timedelta(0) < parse_duration(spec.approval_ttl) <= timedelta(days=366):
+                yield _wrong(_("A vote must last some time, and a year at most."), "approvalTtl")
         case intent.ServiceLevel():
             if spec.target is None and (spec.indicator or not spec.capacity):
                 yield _wrong(_("A service objective needs `target`, or else only `capacity`."))

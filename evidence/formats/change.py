@@ -69,7 +69,7 @@ class Change(Struct, omit_defaults=True):
     invocations: list[Invocation] = []
     outputs: list[str] = []
     partial: bool = False
-    format: ChangeFormat = "terraform"
+    format: ChangeFormat | Literal["catalog", "readiness"] = "terraform"
     base_unknown: bool = False
 
     def does_anything(self) -> bool:
@@ -81,6 +81,19 @@ class Change(Struct, omit_defaults=True):
         return Counts(*(tally[action] for action in Counts.__struct_fields__))
 
 
+class KeptObject(Struct, gc=False):
+    manifest: Value  # redacted
+    exact: bytes
+    imprint: bytes  # less its volatile attributes
+
+
+class ManifestSet(Struct):
+    """A whole set of manifests, in a form that can be kept as the base of the next."""
+
+    objects: dict[str, KeptObject]
+
+
 class ChangeFile(NamedTuple):
     change: Change
     tool: str
+    manifests: ManifestSet | None = None

@@ -10,7 +10,7 @@ from evidence.formats.change import ChangeFile
 from evidence.formats.change_document import read_change_document
 from evidence.formats.content import as_text
 from evidence.formats.errors import BadInput
-from evidence.formats.kubernetes import read_manifests
+from evidence.formats.kubernetes import DefaultBase, read_manifests
 from evidence.formats.language import gettext as _
 from evidence.formats.terraform.framing import JSON_START, find_plans, not_a_plan
 from evidence.formats.terraform.plan import read_plans
@@ -24,7 +24,11 @@ class _Head(msgspec.Struct, rename="camel"):
 
 
 def read_change(
-    content: bytes, key: bytes, volatile: Sequence[str] = (), base: bytes | None = None
+    content: bytes,
+    key: bytes,
+    volatile: Sequence[str] = (),
+    base: bytes | None = None,
+    default_base: DefaultBase = lambda _digest: None,
 ) -> ChangeFile:
     """`key` is the install's hashing key; the `volatile` paths stay out of the digest."""
     if content.startswith(_ZIP_MAGIC):
@@ -35,9 +39,8 @@ def read_change(
     try:
         version = _api_version(content)
         if version is not None and not version.startswith("glitnir"):
-            return read_manifests(
-                content.decode(), None if base is None else as_text(base), key, volatile
-            )
+            given = None if base is None else as_text(base)
+            return read_manifests(content.decode(), given, key, volatile, default_base)
         if version is None:
             file = read_plans(find_plans(content), key, volatile)
         else:

@@ -33,6 +33,8 @@ class Graph(Struct, frozen=True):
     entities: list[Entity]
     links: list[Link]
     unfollowed: list[str]  # the locations whose entities are missing, since they are remote
+    # The owners that count for approvals where this release names others, or lacks the entity.
+    confirmed_owners: dict[str, str] = {}
 
     def dangling(self) -> list[str]:
         """The references that no entity answers to."""

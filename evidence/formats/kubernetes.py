@@ -4,14 +4,14 @@ import base64
 import binascii
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import Annotated
 
-from msgspec import Meta, Struct, structs
+from msgspec import Meta, Struct
 
 from evidence.formats import limits, volatile
-from evidence.formats.change import Action, Change, ChangeFile, Resource
+from evidence.formats.change import Change, ChangeFile, KeptObject, ManifestSet, Resource
 from evidence.formats.digests import digest, fingerprint
 from evidence.formats.errors import BadInput
 from evidence.formats.language import gettext as _
@@ -40,6 +40,9 @@ _SERVER_FIELDS = [
     "metadata.annotations.deployment.kubernetes.io/revision",
 ]
 
+# Given the digest of a set, finds the one to compare it with.
+DefaultBase = Callable[[str], ManifestSet | None]
+
 
 class _Metadata(Struct, rename="camel"):
     name: str | None = None
@@ -54,39 +57,62 @@ class _Object(Struct, rename="camel"):
 
 
 def read_manifests(
-    text: str, base: str | None, key: bytes, volatile_paths: Sequence[str]
+    text: str,
+    base: str | None,
+    key: bytes,
+    volatile_paths: Sequence[str],
+    default_base: DefaultBase,
 ) -> ChangeFile:
     """The digest is of the whole set alone: the same set is the same desired state on any base."""
-    after = _objects(Source("manifests", text), may_be_empty=False)
-    before = {} if base is None else _objects(Source("base", base), may_be_empty=True)
+    redactor = Redactor(key)
+
+    def kept(source: Source) -> dict[str, KeptObject]:
+        # Unchanged objects are cleaned too: a changed one may hold a copy of their secrets.
+        return {
+            address: KeptObject(
+                _clean(manifest, redactor),
+                fingerprint(key, manifest),
+                fingerprint(key, [address, volatile.without(manifest, volatile_paths)]),
+            )
+            for address, manifest in sorted(_objects(source, source.path == "base").items())
+        }
+
+    after = kept(Source("manifests", text))
+    desired_state = digest([each.imprint for each in after.values()])
+    before = (
+        default_base(desired_state) if base is None else ManifestSet(kept(Source("base", base)))
+    )
+    copies = Copies(redactor)
+    for each in [*after.values(), *(before.objects.values() if before else ())]:
+        each.manifest = copies.hide(each.manifest)
+    resources = list(_compare(dict(before.objects) if before else None, after))
+    change = Change(desired_state, resources, format="kubernetes", base_unknown=before is None)
+    return ChangeFile(change, "kubernetes", ManifestSet(after))
+
+
+def _compare(
+    base: dict[str, KeptObject] | None, after: dict[str, KeptObject]
+) -> Iterator[Resource]:
+    before = base or {}
     for address in [each for each in before if _COPY.search(each) and each not in after]:
         # A definition was dropped, not the object; and it is the last one that had been applied.
         before[_COPY.sub("", address)] = before.pop(address)
-    redactor = Redactor(key)
-    resources, prints = [], []
     for address in sorted(before.keys() | after.keys()):
-        old, new = before.get(address), after.get(address)
-        # Unchanged objects are cleaned too: a changed one may hold a copy of their secrets.
-        cleaned_old, cleaned_new = (_clean(each, redactor) for each in (old, new))
-        imprint = fingerprint(key, [address, volatile.without(new, volatile_paths)])
-        if new is not None:
-            prints.append(imprint)
-        if fingerprint(key, old) == fingerprint(key, new):
-            continue
-        action: Action = "create" if old is None else "delete" if new is None else "update"
-        if imprint == fingerprint(key, [address, volatile.without(old, volatile_paths)]):
-            imprint = b""
-        was = UNKNOWN if base is None else cleaned_old
-        resources.append(
-            Resource(address, address.split("/")[0], action, was, cleaned_new, imprint)
-        )
-    copies = Copies(redactor)
-    hidden = [
-        structs.replace(each, before=copies.hide(each.before), after=copies.hide(each.after))
-        for each in resources
-    ]
-    change = Change(digest(prints), hidden, format="kubernetes", base_unknown=base is None)
-    return ChangeFile(change, "kubernetes")
+        old, new, kind = before.get(address), after.get(address), address.split("/")[0]
+        if old and not new:
+            yield Resource(address, kind, "delete", old.manifest, None, old.imprint)
+        elif new and not old:
+            yield Resource(
+                address,
+                kind,
+                "create",
+                UNKNOWN if base is None else None,
+                new.manifest,
+                new.imprint,
+            )
+        elif old and new and old.exact != new.exact:
+            imprint = b"" if old.imprint == new.imprint else new.imprint
+            yield Resource(address, kind, "update", old.manifest, new.manifest, imprint)
 
 
 def _clean(manifest: Value, redactor: Redactor) -> Value:

@@ -6,10 +6,10 @@ from operator import attrgetter
 
 import msgspec
 
+from evidence.formats.chain import chain_hash
 from evidence.formats.dsse import Envelope, is_signed_by
 from evidence.ledger.facts import DamagedFact, unpack
-from evidence.ledger.journal import chain_hash
-from evidence.ledger.keys import signing_key
+from evidence.ledger.keys import public_keys
 from evidence.ledger.models import Event, Fact
 from evidence.ledger.topics import TOPICS, facts_named, message_of
 
@@ -35,7 +35,7 @@ def check_chains() -> Iterator[str]:
 
 
 def check_facts() -> Iterator[str]:
-    public_key = signing_key().public_key()
+    keys = public_keys()
     for fact in Fact.objects.iterator(chunk_size=50):
         try:
             content = unpack(fact.digest, fact.body)
@@ -44,7 +44,7 @@ def check_facts() -> Iterator[str]:
             continue
         if fact.kind == Envelope.__name__:
             envelope = msgspec.msgpack.decode(content, type=Envelope)
-            if not is_signed_by(envelope, public_key):
+            if not is_signed_by(envelope, keys):
                 yield f"receipt {fact.digest} was not signed with this install's key"
 
 

@@ -20,13 +20,16 @@ class Facts:
 
     def __init__(self) -> None:
         self._values: dict[str, Any] = {}
+        self._digests: dict[int, str] = {}  # spares a large value a second encoding
         self._unsaved: dict[str, Fact] = {}
 
     def keep(self, value: msgspec.Struct) -> str:
+        if (known := self._digests.get(id(value))) and self._values[known] is value:
+            return known
         content = canonical(value)
         digest = sha256(content)
         if digest not in self._values:
-            self._values[digest] = value
+            self._values[digest], self._digests[id(value)] = value, digest
             body = zstandard.compress(content, level=1)
             self._unsaved[digest] = Fact(digest=digest, kind=type(value).__name__, body=body)
         return digest

@@ -6,15 +6,14 @@ agent has more to say, so everything that an event causes is committed with it o
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable
-from datetime import UTC
 from typing import Any, TypeVar
 
 import msgspec
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from evidence.formats.digests import sha256
-from evidence.ledger.facts import Facts
+from evidence.formats.chain import chain_hash
+from evidence.ledger.facts import DamagedFact, Facts
 from evidence.ledger.models import Event
 from evidence.ledger.topics import Agent, Message, facts_named
 
@@ -94,7 +93,11 @@ def events_of(stream: str) -> QuerySet[Event]:
     return Event.objects.filter(stream=stream).order_by("sequence")
 
 
-def chain_hash(event: Event, previous: str) -> str:
-    at = event.at.astimezone(UTC).isoformat(timespec="microseconds")
-    fields = [previous, event.stream, event.sequence, event.topic, event.agent, at, event.data]
-    return sha256(msgspec.json.encode(fields))
+def checked_events(stream: str) -> list[Event]:
+    """For whatever decides on the strength of a stream: a broken chain decides nothing."""
+    events, previous = list(events_of(stream)), ""
+    for event in events:
+        if event.hash != chain_hash(event, previous):
+            raise DamagedFact(f"{event} has been altered")
+        previous = event.hash
+    return events

@@ -9,8 +9,11 @@ from functools import cache
 from pathlib import Path
 
 from cryptography.hazmat.primitives import serialization
-from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 from django.conf import settings
+
+from evidence.formats.digests import sha256
+from evidence.formats.dsse import key_id, read_public_keys
 
 
 def stored_key(path: Path, make: Callable[[], bytes] = lambda: secrets.token_bytes(32)) -> bytes:
@@ -31,20 +34,43 @@ def hashing_key() -> bytes:
     return stored_key(settings.KEYS / "hashing.key")
 
 
-@cache
 def signing_key() -> Ed25519PrivateKey:
-    pem = stored_key(settings.KEYS / "signing.pem", _new_signing_key)
+    # Read each time, so that every process follows a rotation at once.
+    return _private_key(stored_key(settings.KEYS / "signing.pem", _new_signing_key))
+
+
+def public_keys_pem() -> bytes:
+    """The current key first, then each that it replaced."""
+    current = _public_pem(signing_key())
+    retired = (path.read_bytes() for path in sorted(settings.KEYS.glob("retired-*.pem")))
+    return current + b"".join(pem for pem in retired if pem != current)
+
+
+def public_keys() -> list[Ed25519PublicKey]:
+    return read_public_keys(public_keys_pem().decode())
+
+
+def rotate_signing_key() -> str:
+    """Only the public half of the old key is kept. Gives the new key's id."""
+    old, new = _public_pem(signing_key()), _new_signing_key()
+    stored_key(settings.KEYS / f"retired-{sha256(old)[:16]}.pem", lambda: old)
+    draft = settings.KEYS / f"draft-{sha256(new)[:16]}"
+    stored_key(draft, lambda: new)
+    draft.replace(settings.KEYS / "signing.pem")
+    return key_id(signing_key().public_key())
+
+
+@cache
+def _private_key(pem: bytes) -> Ed25519PrivateKey:
     key = serialization.load_pem_private_key(pem, password=None)
     if not isinstance(key, Ed25519PrivateKey):
         raise ValueError("signing.pem does not hold an Ed25519 key")
     return key
 
 
-def public_key_pem() -> bytes:
-    public = signing_key().public_key()
-    return public.public_bytes(
-        serialization.Encoding.PEM, serialization.PublicFormat.SubjectPublicKeyInfo
-    )
+def _public_pem(key: Ed25519PrivateKey) -> bytes:
+    form = serialization.PublicFormat.SubjectPublicKeyInfo
+    return key.public_key().public_bytes(serialization.Encoding.PEM, form)
 
 
 def _new_signing_key() -> bytes:

@@ -13,8 +13,9 @@ def locked(*names: str, shared: Sequence[str] = ()) -> Iterator[None]:
     with transaction.atomic():
         # On SQLite a transaction begins by taking the only write lock there is.
         if connection.vendor == "postgresql":
-            calls = [f"pg_advisory_xact_lock_shared({key})" for key in _keys(shared)]
-            calls += [f"pg_advisory_xact_lock({key})" for key in _keys(names)]
+            # Callers give them widest first, and so all take them in the same order.
+            calls = [f"pg_advisory_xact_lock_shared({key})" for key in map(_key, shared)]
+            calls += [f"pg_advisory_xact_lock({key})" for key in map(_key, names)]
             with connection.cursor() as cursor:
                 cursor.execute(f"SELECT {', '.join(calls)}")
         yield
@@ -38,5 +39,5 @@ def steady_view() -> Iterator[None]:
                 cursor.execute("ROLLBACK")
 
 
-def _keys(names: Sequence[str]) -> list[int]:
-    return sorted(int.from_bytes(hashlib.sha256(name.encode()).digest()[:7]) for name in names)
+def _key(name: str) -> int:
+    return int.from_bytes(hashlib.sha256(name.encode()).digest()[:7])

@@ -25,9 +25,9 @@ class Event(Immutable):
 
     stream = models.CharField(max_length=60)
     sequence = models.PositiveIntegerField()
-    topic = models.CharField(max_length=60)
+    topic = models.CharField(max_length=60, db_index=True)
     agent = models.CharField(max_length=20)
-    at = models.DateTimeField()
+    at = models.DateTimeField(db_index=True)
     data = models.TextField()  # JSON, kept as the very text that was hashed
     hash = models.CharField(max_length=64)
 

@@ -8,7 +8,7 @@ from fnmatch import fnmatchcase
 
 from msgspec import Struct, structs
 
-from evidence.formats.catalog import Approval, Constraint
+from evidence.formats.catalog import Approval, Constraint, Mode
 from evidence.formats.change import Change
 from evidence.formats.graph import Entity, Link, full_reference
 from evidence.formats.values import Value
@@ -46,6 +46,12 @@ class Context(Struct, frozen=True):
     catalog: CatalogSlice
     graph: GraphSlice | None = None
     intent: IntentSlice = IntentSlice()
+    mode: Mode = "observe"
+
+    @property
+    def owner(self) -> str:
+        entities = self.graph.entities if self.graph else []
+        return next((each.owner for each in entities if each.ref == self.target), "")
 
 
 def matches(resource_type: str, globs: Sequence[str]) -> bool:
@@ -57,7 +63,14 @@ def cut_context(
 ) -> Context:
     graph = _slice_graph(topology, catalog, change, target) if topology else None
     intent = slice_intent(catalog, change, graph.affected if graph else [], environment)
-    return Context(target, environment, slice_catalog(catalog, change), graph, intent)
+    return Context(
+        target,
+        environment,
+        slice_catalog(catalog, change),
+        graph,
+        intent,
+        catalog.profile.mode_in(environment),
+    )
 
 
 def slice_catalog(catalog: InForce, change: Change) -> CatalogSlice:
@@ -91,7 +104,10 @@ def _slice_graph(topology: Topology, catalog: InForce, change: Change, target: s
         affected=walk.reached,
         entities=[
             # The catalog outranks the graph on who owns what.
-            structs.replace(entity, owner=catalog.owners.get(ref, entity.owner))
+            structs.replace(
+                entity,
+                owner=catalog.owners.get(ref, topology.confirmed_owners.get(ref, entity.owner)),
+            )
             for ref in walk.reached
             if (entity := topology.entities.get(ref))
         ],

@@ -22,4 +22,4 @@ class Published(Struct):
     dangling: list[str]
     unfollowed: list[str]
     skipped: list[str]
-    review: None = None
+    unconfirmed_owners: list[str]

@@ -16,7 +16,7 @@ from evidence.formats.graph import Graph
 from evidence.formats.language import gettext as _
 from evidence.ledger.facts import DamagedFact, Facts
 from evidence.ledger.journal import events_of
-from evidence.ledger.keys import signing_key
+from evidence.ledger.keys import public_keys
 from evidence.ledger.topics import message_of
 from evidence.ontology.context import Context, cut_context
 from evidence.ontology.events import CatalogPublished, GraphPublished
@@ -120,7 +120,7 @@ def _numbered(half: str, number: int) -> str:
 @lru_cache(maxsize=64)
 def _release(receipt: str) -> Release:
     envelope = Facts().load(receipt, Envelope)
-    if not is_signed_by(envelope, signing_key().public_key()):
+    if not is_signed_by(envelope, public_keys()):
         raise DamagedFact(f"receipt {receipt} was not signed with this install's key")
     return envelope.statement(Release)
 

@@ -27,6 +27,7 @@ def supports(link: Link) -> tuple[str, str]:
 class Topology:
     def __init__(self, graph: Graph) -> None:
         self.unfollowed = graph.unfollowed
+        self.confirmed_owners = graph.confirmed_owners
         self._links = graph.links
         self.entities: dict[str, Entity] = {entity.ref: entity for entity in graph.entities}
         # A change to a system is a change to its parts, so `partOf` is walked like `dependsOn`.

@@ -12,6 +12,7 @@ from evidence.formats.digests import digest
 from evidence.formats.observations import Content, Fault
 from evidence.ontology.context import Context
 from evidence.ontology.receipts import Snapshot
+from evidence.sources.circumstances import Circumstances
 
 
 class Item(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -45,17 +46,18 @@ class Item(Struct, frozen=True, kw_only=True, omit_defaults=True):
 class Bundle(Struct, frozen=True):
     items: tuple[Item, ...] = ()
     deadline: datetime | None = None  # for everything that the case needs to have arrived
+    circumstances: Circumstances = Circumstances()
 
     def identity(self, polled: bool = True) -> str:
         items = (each for each in self.items if polled or each.arrival != "polled")
         return digest(sorted({each.identity() for each in items}))
 
 
-def bundled(items: Iterable[Item], deadline: datetime) -> Bundle:
+def bundled(items: Iterable[Item], deadline: datetime, circumstances: Circumstances) -> Bundle:
     """In an order of their own, so that the order of delivery leaves no trace."""
     distinct = {digest(each): each for each in items}
     in_order = sorted(distinct.items(), key=lambda each: (each[1].kind, each[1].name, each[0]))
-    return Bundle(tuple(item for _, item in in_order), deadline)
+    return Bundle(tuple(item for _, item in in_order), deadline, circumstances)
 
 
 def pinned_items(
@@ -81,7 +83,7 @@ def pinned_items(
             observed_at=catalog.published_at if catalog else sent_at,
         ),
     ]
-    if graph:
+    if graph and context.graph:
         slice_of_graph = item(
             lane="ontology",
             kind="graph",

@@ -10,7 +10,9 @@ from evidence.sources.bundle import Item
 
 
 def principals(source: Origin) -> set[str]:
-    return {name if name.startswith("token:") else f"token:{name}" for name in source.senders}
+    return {
+        name if name.startswith(("token:", "user:")) else f"token:{name}" for name in source.senders
+    }
 
 
 def weighed(item: Item, sources: Iterable[Origin]) -> Item:

@@ -3,7 +3,7 @@ apiVersion: glitnir/v1
 kind: ReviewProfile
 metadata: {name: default}
 spec:
-  mode: observe
+  mode: {production: enforce}
   volatile: [tags.commit]
   routineTypes: [aws_ecs_task_definition]
   approvals:

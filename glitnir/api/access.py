@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.contrib.auth.models import AnonymousUser
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from rest_framework import exceptions
 from rest_framework.authentication import BaseAuthentication
@@ -11,6 +12,7 @@ from rest_framework.request import Request
 
 from governance.accounts.models import Scope, Token
 from governance.accounts.tokens import find_token
+from governance.reviews.models import Review
 
 
 class BearerToken(BaseAuthentication):
@@ -28,7 +30,10 @@ class BearerToken(BaseAuthentication):
 
 
 class HasScope(BasePermission):
-    """Reading takes the scope `read`, or a sign-in. Writing takes the view's `write_scope`."""
+    """Reading takes the scope `read`, or a sign-in. Writing takes the view's `write_scope`.
+
+    Where that is None, it takes a person.
+    """
 
     def has_permission(self, request: Request, view: Any) -> bool:
         is_reading = request.method in SAFE_METHODS
@@ -37,10 +42,13 @@ class HasScope(BasePermission):
         scope = Scope.READ if is_reading else view.write_scope
         if isinstance(request.auth, Token) and scope in request.auth.scopes:
             return True
-        if is_reading and request.user.is_authenticated:
+        if (is_reading or scope is None) and request.user.is_authenticated:
             return True
         if request.successful_authenticator is None:
             raise exceptions.NotAuthenticated
+        if scope is None:
+            message = _("Only a person who is signed in can do this, never a token.")
+            raise exceptions.PermissionDenied(message, code="person_required")
         message = _("This call needs a token with the scope `%(scope)s`.") % {"scope": scope.value}
         raise exceptions.PermissionDenied(message, code="missing_scope")
 
@@ -48,3 +56,33 @@ class HasScope(BasePermission):
 def sender_of(request: Request) -> str:
     assert isinstance(request.auth, Token), "only tokens are let through to write"
     return request.auth.principal
+
+
+def actor_of(request: Request, named: str) -> str:
+    """A personal token acts as its owner. Only a pipeline's may name someone."""
+    owner = request.auth.owner if isinstance(request.auth, Token) else None
+    if owner and named and named.lower() not in (owner.username.lower(), owner.email.lower()):
+        message = _("A personal token cannot name another actor.")
+        raise exceptions.PermissionDenied(message, code="actor_not_allowed")
+    return owner.username if owner else named
+
+
+def _limits(request: Request) -> dict[str, list[str]]:
+    token = request.auth if isinstance(request.auth, Token) else Token()
+    limits = {"target": token.targets, "environment": token.environments}
+    return {name: allowed for name, allowed in limits.items() if allowed}
+
+
+def may_reach(request: Request, target: str, environment: str) -> bool:
+    given = {"target": target, "environment": environment}
+    return all(given[name] in allowed for name, allowed in _limits(request).items())
+
+
+def check_reach(request: Request, target: str, environment: str) -> None:
+    if not may_reach(request, target, environment):
+        message = _("This token is limited to other targets or environments.")
+        raise exceptions.PermissionDenied(message, code="out_of_reach")
+
+
+def within_reach(request: Request) -> QuerySet[Review]:
+    return Review.objects.filter(**{f"{name}__in": each for name, each in _limits(request).items()})

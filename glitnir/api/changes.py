@@ -7,23 +7,22 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from glitnir.api import uploads
-from glitnir.api.access import sender_of
-from glitnir.api.parameters import Environment, Line, Parameters, Reference
+from glitnir.api.access import actor_of, check_reach, sender_of
+from glitnir.api.parameters import Line, PlaceParameters
 from glitnir.api.reviews import page_url
 from glitnir.api.schema import replies
 from governance.accounts.models import Scope
+from governance.authority.reports import report_on
 from governance.judgment.report import ReviewReport
 from governance.reviews.intake import Submission, submit
-from governance.reviews.journal import ReviewName
-from governance.reviews.reports import report_on
+from governance.reviews.models import ReviewName
 
 
-class ChangeParameters(Parameters):
-    target = Reference(help_text=_("The entity that the change is to."))
-    environment = Environment()
+class ChangeParameters(PlaceParameters):
     key = Line(help_text=_("What names this change across re-plans, such as a pull request."))
     unit = Line(default="", allow_blank=True, help_text=_("One root module of several."))
     actor = Line(default="", allow_blank=True, help_text=_("Who set the pipeline off."))
+    applied = serializers.BooleanField(default=False, help_text=_("Already, outside Glitnir."))
     author = serializers.ListField(child=Line(), default=list, max_length=100)
 
 
@@ -45,10 +44,12 @@ class Changes(APIView):
     )
     def post(self, request: Request) -> Response:
         given = ChangeParameters.of(request)
+        check_reach(request, given["target"], given["environment"])
         submission = Submission(
             ReviewName(given["target"], given["environment"], given["unit"], given["key"]),
             sender=sender_of(request),
-            actor=given["actor"],
+            actor=actor_of(request, given["actor"]),
+            applied=given["applied"],
             authors=tuple(sorted(set(given["author"]))),
             idempotency_key=request.headers.get("Idempotency-Key", ""),
         )

@@ -14,9 +14,9 @@ from glitnir.api.parameters import Line, Moment, Parameters, Reference
 from glitnir.api.reviews import find_review, page_url
 from glitnir.api.schema import replies
 from governance.accounts.models import Scope
+from governance.authority.reports import report_on
 from governance.judgment.report import ReviewReport
 from governance.reviews.attaching import attach, refetch
-from governance.reviews.reports import report_on
 
 
 class EvidenceParameters(Parameters):
@@ -38,7 +38,7 @@ class Evidence(APIView):
         responses=replies(ReviewReport),
     )
     def post(self, request: Request, id: int) -> Response:
-        given, review = EvidenceParameters.of(request), find_review(id)
+        given, review = EvidenceParameters.of(request), find_review(request, id)
         revision = given.pop("revision", None)
         file = EvidenceFile(body_of(request), **given)
         review, facts = attach(review, file, sender_of(request), revision)
@@ -54,5 +54,5 @@ class Refetch(APIView):
         responses=replies(ReviewReport, 202),
     )
     def post(self, request: Request, id: int) -> Response:
-        review = refetch(find_review(id), sender_of(request))
+        review = refetch(find_review(request, id), sender_of(request))
         return Response(report_on(review, Facts(), page_url(request, review)), status=202)

@@ -61,3 +61,8 @@ class Reference(Parsed):
 
 class Moment(Parsed):
     parse = parse_moment
+
+
+class PlaceParameters(Parameters):
+    target = Reference(help_text=_("The entity that the change is to."))
+    environment = Environment()

@@ -12,9 +12,11 @@ from django.views import defaults
 from rest_framework import exceptions
 
 from evidence.formats.errors import BadInput, TooLarge
+from evidence.ledger.facts import DamagedFact
 from evidence.ledger.jobs import Behind
 from glitnir.api.bodies import discard_body
 from glitnir.cli.client import Problem
+from governance.authority.acts import NotAllowed, NotNow
 
 logger = logging.getLogger(__name__)
 
@@ -26,12 +28,15 @@ def problem(status: int, code: str, detail: str, fix: str, place: str = "") -> H
     return HttpResponse(msgspec.json.encode(document), status=status, content_type=MEDIA_TYPE)
 
 
+def status_for(error: BadInput) -> int:
+    return {TooLarge: 413, NotAllowed: 403, NotNow: 409}.get(type(error), 422)
+
+
 def handle_exception(error: Exception, context: Any) -> HttpResponse | None:
     discard_body(context["request"])
     match error:
         case BadInput():
-            status = 413 if isinstance(error, TooLarge) else 422
-            return problem(status, error.code, error.cause, error.fix, error.place)
+            return problem(status_for(error), error.code, error.cause, error.fix, error.place)
         case exceptions.ValidationError(detail=dict(fields)):
             name, messages = next(iter(fields.items()))
             detail = " ".join(
@@ -48,6 +53,12 @@ def handle_exception(error: Exception, context: Any) -> HttpResponse | None:
             return problem(403, str(error.get_codes()), str(error.detail), fix)
         case exceptions.APIException():
             return problem(error.status_code, error.default_code, str(error.detail), _see_schema())
+        case DamagedFact():
+            logger.error("The record is damaged: %s", error)
+            fix = _("Run `glitnir audit verify` on the server.")
+            return problem(
+                500, "record_damaged", _("The stored record has been tampered with."), fix
+            )
         case Behind():
             cause = _("The server is behind with its background work.")
             response = problem(429, "backlog", cause, _("Try again, and check that a worker runs."))

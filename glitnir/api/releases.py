@@ -10,14 +10,18 @@ from evidence.formats.dsse import Envelope
 from evidence.formats.errors import BadInput
 from evidence.formats.yaml_documents import Source
 from evidence.ledger.facts import Facts
-from evidence.ontology.published import Published, Upload
+from evidence.ontology.published import Upload
 from evidence.ontology.receipts import Release
 from evidence.ontology.releases import current_releases
-from evidence.ontology.steward import publish
-from glitnir.api.access import sender_of
+from glitnir.api.access import actor_of, check_reach, sender_of
 from glitnir.api.bodies import body_of
+from glitnir.api.parameters import Line, Parameters
+from glitnir.api.reviews import page_url
 from glitnir.api.schema import replies
+from glitnir.cli.publish_reply import PublishReply
 from governance.accounts.models import Scope
+from governance.authority.catalog_reviews import publish
+from governance.authority.reports import report_on
 
 
 class SignedRelease(msgspec.Struct):
@@ -30,6 +34,10 @@ class InForce(msgspec.Struct):
     catalog: SignedRelease | None
 
 
+class PublishParameters(Parameters):
+    actor = Line(default="", allow_blank=True)
+
+
 class Releases(APIView):
     write_scope = Scope.PUBLISH
 
@@ -39,17 +47,24 @@ class Releases(APIView):
 
     @extend_schema(
         summary="Publish the graph, the catalog or both",
+        parameters=[PublishParameters],
         request={"application/json": Upload},
-        responses=replies(Published, 201),
+        responses=replies(PublishReply, 201),
     )
     def post(self, request: Request) -> Response:
+        actor = actor_of(request, PublishParameters.of(request)["actor"])
+        check_reach(request, "", "")  # a release is about every target
         try:
             upload = msgspec.json.decode(as_text(body_of(request)), type=Upload)
         except msgspec.DecodeError as error:
             fix = _('Send {"files": [{"path": "...", "text": "..."}]}, or use `glitnir publish`.')
             raise BadInput("bad_upload", f"{error}.", fix) from None
         sources = [Source(file.path, file.text) for file in upload.files]
-        return Response(publish(sources, sender_of(request)), status=201)
+        published, review = publish(sources, sender_of(request), actor)
+        report = report_on(review, Facts(), page_url(request, review)) if review else None
+        return Response(
+            PublishReply(**msgspec.structs.asdict(published), review=report), status=201
+        )
 
 
 def _signed(digest: str) -> SignedRelease | None:

@@ -14,14 +14,15 @@ from rest_framework.views import APIView
 from evidence.formats.change import Counts
 from evidence.formats.dsse import Envelope
 from evidence.ledger.facts import Facts
+from glitnir.api.access import within_reach
 from glitnir.api.parameters import Environment, Line, Parameters, Reference
 from glitnir.api.schema import replies
+from governance.authority.reports import report_on
 from governance.judgment.report import Axes, ReviewReport
 from governance.judgment.scenario import Branch
-from governance.reviews.axes import EvaluationAxis
-from governance.reviews.journal import ReviewName
+from governance.reviews.axes import AuthorityAxis, EvaluationAxis
 from governance.reviews.models import Review
-from governance.reviews.reports import TimelineEntry, axes_of, report_on, scenario_of, timeline_of
+from governance.reviews.reports import TimelineEntry, axes_of, scenario_of, timeline_of
 
 PAGE_SIZE = 100
 
@@ -29,6 +30,7 @@ PAGE_SIZE = 100
 class ReviewSummary(Struct):
     id: str
     url: str
+    kind: str
     target: str
     environment: str
     unit: str
@@ -54,6 +56,8 @@ class ListParameters(Parameters):
     environment = Environment(required=False)
     unit = Line(required=False)
     key = Line(required=False)
+    kind = Line(required=False)
+    authority = serializers.ChoiceField(AuthorityAxis.values, required=False)
     evaluation = serializers.ChoiceField(EvaluationAxis.values, required=False)
     before = serializers.IntegerField(required=False, help_text=_("Only reviews numbered below."))
 
@@ -76,8 +80,8 @@ def _next_page(request: Request, name: str, value: int) -> str:
     return absolute(request, f"{request.path}?{query.urlencode()}")
 
 
-def find_review(review_id: int) -> Review:
-    return get_object_or_404(Review, pk=review_id)
+def find_review(request: Request, review_id: int) -> Review:
+    return get_object_or_404(within_reach(request), pk=review_id)
 
 
 class Reviews(APIView):
@@ -91,12 +95,12 @@ class Reviews(APIView):
         filters = ListParameters.of(request)
         if "before" in filters:
             filters["pk__lt"] = filters.pop("before")
-        rows = list(Review.objects.filter(**filters).order_by("-pk")[:PAGE_SIZE])
+        rows = list(within_reach(request).filter(**filters).order_by("-pk")[:PAGE_SIZE])
         results = [
             ReviewSummary(
                 id=str(each),
                 url=page_url(request, each),
-                **ReviewName.of(each)._asdict(),
+                **each.name._asdict(),
                 revision=each.revision,
                 submitted_at=each.submitted_at,
                 axes=axes_of(each),
@@ -111,7 +115,7 @@ class Reviews(APIView):
 class OneReview(APIView):
     @extend_schema(summary="Get a review", responses=replies(ReviewReport))
     def get(self, request: Request, id: int) -> Response:
-        review = find_review(id)
+        review = find_review(request, id)
         return Response(report_on(review, Facts(), page_url(request, review)))
 
 
@@ -122,7 +126,9 @@ class Events(APIView):
         responses=replies(EventPage),
     )
     def get(self, request: Request, id: int) -> Response:
-        entries = timeline_of(find_review(id), EventParameters.of(request)["after"], PAGE_SIZE)
+        entries = timeline_of(
+            find_review(request, id), EventParameters.of(request)["after"], PAGE_SIZE
+        )
         is_full = len(entries) == PAGE_SIZE
         more = _next_page(request, "after", entries[-1].sequence) if is_full else None
         return Response(EventPage(entries, more))
@@ -133,7 +139,7 @@ class Scenario(APIView):
         summary="Get the affected graph with the change applied", responses=replies(Branch)
     )
     def get(self, request: Request, id: int) -> Response:
-        return Response(scenario_of(find_review(id), Facts()))
+        return Response(scenario_of(find_review(request, id), Facts()))
 
 
 class SnapshotReceipt(APIView):
@@ -141,4 +147,4 @@ class SnapshotReceipt(APIView):
         summary="Get the signed receipt of a review's context", responses=replies(Envelope)
     )
     def get(self, request: Request, id: int) -> Response:
-        return Response(Facts().load(find_review(id).snapshot, Envelope))
+        return Response(Facts().load(find_review(request, id).snapshot, Envelope))

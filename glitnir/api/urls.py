@@ -2,7 +2,17 @@ from django.urls import path, register_converter
 from drf_spectacular.renderers import OpenApiJsonRenderer
 from drf_spectacular.views import SpectacularAPIView
 
-from glitnir.api import changes, evidence, graph, releases, reviews
+from glitnir.api import (
+    audit,
+    authority,
+    changes,
+    evidence,
+    gate,
+    graph,
+    readiness,
+    releases,
+    reviews,
+)
 
 
 class ReviewId:
@@ -29,5 +39,10 @@ urlpatterns = [
     path("reviews/<review:id>/refetch/", evidence.Refetch.as_view()),
     path("reviews/<review:id>/scenario/", reviews.Scenario.as_view()),
     path("reviews/<review:id>/snapshot/", reviews.SnapshotReceipt.as_view()),
+    path("reviews/<review:id>/export/", audit.ReviewExport.as_view()),
+    *authority.routes(),
+    path("gate/", gate.Gate.as_view()),
+    path("readiness/", readiness.Readiness.as_view()),
+    path("export/", audit.PeriodExport.as_view()),
     path("schema/", SpectacularAPIView.as_view(renderer_classes=[OpenApiJsonRenderer])),
 ]

@@ -11,14 +11,14 @@ from evidence.formats.language import gettext as _
 from glitnir.cli.output import format_option
 
 
-def _review_path(context: click.Context, parameter: click.Parameter, text: str) -> str:
+def review_path(text: str) -> str:
     if number := re.fullmatch(r"(?:REV-)?([0-9]{1,15})", text.upper()):
         return f"reviews/REV-{number[1]}/"
     raise BadInput("bad_review", _("This does not name a review."), _("Write it as REV-12."), text)
 
 
 @click.command()
-@click.argument("review", callback=_review_path)
+@click.argument("review", type=review_path)
 @click.argument("file", type=click.Path(path_type=Path))
 @click.option("--name", help="What the profile's requiredEvidence calls it.")
 @click.option("--subject", metavar="REF", help="What it is about; left out, the target.")
@@ -45,7 +45,7 @@ def attach(review: str, file: Path, expires: str | None, form: str, **query: obj
 
 
 @click.command()
-@click.argument("review", callback=_review_path)
+@click.argument("review", type=review_path)
 def refetch(review: str) -> None:
     """Ask again the providers that have been failing for a review."""
     from glitnir.cli.client import call

@@ -100,6 +100,8 @@ def _send(request: urllib.request.Request, shape: type[T]) -> T:
             with opener.open(request, timeout=_TIMEOUT_SECONDS) as reply:
                 return msgspec.json.decode(reply.read(), type=shape)
         except urllib.error.HTTPError as refusal:
+            if refusal.code == 409 and refusal.headers.get_content_type() == "application/json":
+                return msgspec.json.decode(refusal.read(), type=shape)  # the gate's "no"
             raise _refused(refusal) from None
     except msgspec.DecodeError:
         raise ServerFailure(_("The answer did not come from Glitnir."), check_it) from None

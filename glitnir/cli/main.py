@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from evidence.formats.errors import BadInput
-from glitnir.cli import attach, check, init, publish, review, rules, server
+from glitnir.cli import attach, audit, check, gate, init, publish, review, rules, server
 from glitnir.cli.output import EXIT_BAD_INPUT, EXIT_SERVER, ServerFailure, complain
 
 
@@ -26,7 +26,7 @@ class Commands(click.Group):
     cls=Commands,
     commands=[
         *(init.init, check.check, publish.publish, review.review, rules.rules, rules.schema),
-        *(attach.attach, attach.refetch),
+        *(attach.attach, attach.refetch, gate.gate, gate.verify, gate.readiness),
         *(
             server.jobs,
             server.demo,
@@ -34,7 +34,7 @@ class Commands(click.Group):
             server.user,
             server.token,
             server.key,
-            server.audit,
+            audit.audit,
         ),
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},

@@ -46,6 +46,8 @@ def _comment(report: Report, rules: int, lines: int) -> Iterator[str]:
     if isinstance(report, ReviewReport):
         yield from _objectives(report, lines)
         yield f"**{_('Recommended:')}** {_text(report.recommendation_in_words)}\n"
+        for seats in report.approval.seats[:lines] if report.approval else ():
+            yield f"**{_('Approval:')}** {_text(seats.in_words)}\n"
     if isinstance(report, ReviewReport) and report.affected:
         yield f"**{_('Affected:')}** {_text(report.affected_in_words)}\n"
     if report.coverage.changed:

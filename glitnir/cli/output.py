@@ -4,10 +4,14 @@ import os
 import re
 import sys
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import click
 import msgspec
+
+from evidence.formats.errors import BadInput
+from evidence.formats.language import gettext as _
 
 EXIT_BAD_INPUT = 2
 EXIT_SERVER = 4
@@ -45,6 +49,15 @@ def say(text: str) -> None:
 
 def say_json(value: object) -> None:
     click.echo(msgspec.json.format(msgspec.json.encode(value), indent=2))
+
+
+def write_file(path: Path, content: bytes) -> None:
+    try:
+        path.write_bytes(content)
+    except OSError as error:
+        raise BadInput(
+            "unwritable", f"{error.strerror}.", _("Name another path."), str(path)
+        ) from None
 
 
 def complain(cause: str, fix: str, place: str = "") -> None:

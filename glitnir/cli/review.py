@@ -24,6 +24,7 @@ _PASSING = ("evidence_missing", "evidence_stale", "provider_unavailable")
 @click.option(
     "--wait", default="0s", metavar="DURATION", help="For evidence that is being fetched."
 )
+@click.option("--applied", is_flag=True, help="It has been applied already, outside Glitnir.")
 @click.option("--advisory", is_flag=True, help="Exit with 0 whatever the verdict.")
 @click.option("--all", "everything", is_flag=True, help="List every finding, not the first few.")
 @format_option("markdown", "sarif")

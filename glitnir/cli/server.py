@@ -5,11 +5,15 @@ import secrets
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from evidence.formats.language import gettext as _
-from glitnir.cli.output import ServerFailure, format_option, inert, say, say_json
+from glitnir.cli.output import ServerFailure, format_option, say, say_json
+
+if TYPE_CHECKING:
+    from governance.judgment.export import Findings
 
 DEFAULT_PORT = 8000
 _PORT = click.IntRange(0, 65_535)
@@ -80,38 +84,77 @@ def user() -> None:
 @user.command("add")
 @click.argument("name")
 @click.option("--group", "groups", multiple=True, help="A group to join; made if it is missing.")
+@click.option("--email", default="", help="Another name by which an actor or author is known.")
 @click.option("--admin", is_flag=True, help="Make an administrator.")
 @click.option("--password-stdin", is_flag=True, help="Read the password; else one is made up.")
-def add_user(name: str, groups: tuple[str, ...], admin: bool, password_stdin: bool) -> None:
+def add_user(
+    name: str, groups: tuple[str, ...], email: str, admin: bool, password_stdin: bool
+) -> None:
     """Add a console user, who can read reviews."""
     password = sys.stdin.readline().rstrip("\r\n") if password_stdin else secrets.token_urlsafe(15)
     with _django():
         from governance.accounts import users
 
-        users.add_user(name, password, groups, admin)
+        users.add_user(name, password, groups, admin, email)
     say(_("Added %(name)s.") % {"name": name})
     if not password_stdin:
         say(_("Password: %(password)s") % {"password": password})
 
 
+def _change_user(name: str, **change: Any) -> None:
+    with _django():
+        from governance.accounts.users import change_user
+
+        change_user(name, **change)
+    say(_("Changed %(name)s.") % {"name": name})
+
+
+@user.command()
+@click.argument("name")
+@click.argument("groups", nargs=-1, required=True)
+def join(name: str, groups: tuple[str, ...]) -> None:
+    """Add a user to groups."""
+    _change_user(name, join=groups)
+
+
+@user.command()
+@click.argument("name")
+@click.argument("groups", nargs=-1, required=True)
+def leave(name: str, groups: tuple[str, ...]) -> None:
+    """Take a user out of groups. The votes that rested on them lapse."""
+    _change_user(name, leave=groups)
+
+
+@user.command()
+@click.argument("name")
+def disable(name: str) -> None:
+    """End a user's sign-ins, memberships and personal tokens."""
+    _change_user(name, disable=True)
+
+
 @click.group()
 def token() -> None:
-    """Manage pipeline tokens."""
+    """Manage tokens."""
 
 
 @token.command("create")
 @click.argument("name")
 @click.option("--scope", "scopes", multiple=True, required=True, type=click.Choice(_SCOPES))
 @click.option("--expires", default="90d", show_default=True, help="How long it is good for.")
-def create_token(name: str, scopes: tuple[str, ...], expires: str) -> None:
-    """Print a new pipeline token. It is never shown again."""
+@click.option("--user", help="Makes it personal: it acts as this user, and names no other actor.")
+@click.option("--target", "targets", multiple=True, metavar="REF", help="Limits it; repeatable.")
+@click.option("--environment", "environments", multiple=True, help="Limits it; repeatable.")
+def create_token(
+    name: str, scopes: tuple[str, ...], expires: str, user: str | None, **limits: tuple[str, ...]
+) -> None:
+    """Print a new token. It is never shown again."""
     from evidence.formats.durations import parse_duration
 
     lifetime = parse_duration(expires)
     with _django():
         from governance.accounts import tokens
 
-        say(tokens.create_token(name, scopes, lifetime))
+        say(tokens.create_token(name, scopes, lifetime, user, **limits))
 
 
 @token.command("list")
@@ -146,44 +189,47 @@ def key() -> None:
 
 @key.command("export")
 def export_key() -> None:
-    """Print the public signing key as PEM."""
+    """Print the public signing key as PEM, followed by any that it replaced."""
     with _django():
-        from evidence.ledger.keys import public_key_pem
+        from evidence.ledger.keys import public_keys_pem
 
-        say(public_key_pem().decode().rstrip())
-
-
-@click.group()
-def audit() -> None:
-    """Check the record."""
+        say(public_keys_pem().decode().rstrip())
 
 
-@audit.command("verify")
-@format_option()
-def verify_audit(form: str) -> None:
-    """Check every chain, replay every case and compare every review with its log."""
+@key.command("rotate")
+def rotate_key() -> None:
+    """Sign with a new key from now on. What the old ones signed still verifies."""
+    with _django():
+        from evidence.ledger.keys import rotate_signing_key
+        from evidence.ledger.topics import Agent
+        from governance.accounts.events import KeyRotated, accounts_journal
+
+        with accounts_journal() as journal:
+            journal.write(Agent.AUDITOR, rotated := KeyRotated(rotate_signing_key()))
+    say(
+        _("Signing with %(key)s. Export the keys again for those who verify.")
+        % {"key": rotated.key}
+    )
+
+
+def check_install() -> "Findings":
     with _django():
         from governance.reviews.audit import verify
 
-        result = verify()
-    if form == "json":
-        say_json(result)
-    else:
-        for problem in result.problems:
-            say(f"{click.style('✗', fg='red')} {inert(problem)}")
-        tally = _("Events: %(events)d. Reviews: %(reviews)d. Cases replayed: %(replayed)d.")
-        say(tally % {name: getattr(result, name) for name in ("events", "reviews", "replayed")})
-        if result.other_versions:
-            say(
-                _("Cases by other versions, not replayed: %(count)d.")
-                % {"count": result.other_versions}
-            )
-        say(_("The record does not hold.") if result.problems else _("The record holds."))
-    sys.exit(1 if result.problems else 0)
+        return verify()
 
 
-@audit.command("rebuild")
-def rebuild_reviews() -> None:
+@click.command()
+def checkpoint() -> None:
+    """Sign a checkpoint of the log now; beat does so each minute."""
+    with _django():
+        from evidence.ledger.checkpoints import sign_checkpoint
+
+        say(_("Streams newly covered: %(count)d.") % {"count": sign_checkpoint()})
+
+
+@click.command()
+def rebuild() -> None:
     """Write every review row again from the log."""
     with _django():
         from governance.reviews.audit import rebuild_reviews

@@ -93,6 +93,8 @@ def _closing(report: Report) -> Iterator[str]:
         yield f"{_heading(_('Coverage:'))} {inert(report.coverage_in_words)}"
     if isinstance(report, ReviewReport):
         yield f"{_heading(_('Recommended:'))} {inert(report.recommendation_in_words)}"
+        for seats in report.approval.seats if report.approval else ():
+            yield f"{_heading(_('Approval:'))} {inert(seats.in_words)}"
     first, *rest = report.next_steps
     yield f"{_heading(_('Next:'))} {first}"
     yield from (f"      {step}" for step in rest)

@@ -18,7 +18,9 @@ class Console(UnfoldAdminSite):
         return self.index(request)
 
     def login(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        return redirect(f"{reverse('login')}?{urlencode({'next': request.GET.get('next', '')})}")
+        return redirect(
+            f"{reverse('account_login')}?{urlencode({'next': request.GET.get('next', '')})}"
+        )
 
 
 site = Console()

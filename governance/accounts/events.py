@@ -16,12 +16,27 @@ class UserAdded(Message, frozen=True):
     admin: bool
 
 
+@topic("user.changed", Agent.APPROVALS)
+class UserChanged(Message, frozen=True):
+    name: str
+    groups: list[str]
+    active: bool
+
+
+@topic("key.rotated", Agent.AUDITOR)
+class KeyRotated(Message, frozen=True):
+    key: str
+
+
 @topic("token.created", Agent.APPROVALS)
 class TokenCreated(Message, frozen=True):
     token: int
     name: str
     scopes: list[str]
     expires_at: datetime
+    owner: str | None
+    targets: list[str]
+    environments: list[str]
 
 
 @topic("token.revoked", Agent.APPROVALS)

@@ -1,3 +1,4 @@
+from django.contrib.auth.models import User
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
@@ -11,13 +12,17 @@ class Scope(models.TextChoices):
 
 
 class Token(models.Model):
-    """A pipeline's credential. Only its hash is kept."""
+    """A pipeline's credential, or a person's. Only its hash is kept."""
 
     name = models.CharField(max_length=100)
     hash = models.CharField(max_length=64, unique=True)
     scopes = models.JSONField()
     expires_at = models.DateTimeField()
     revoked = models.BooleanField(default=False)
+    owner = models.ForeignKey(User, null=True, on_delete=models.PROTECT)  # of a personal token
+    # Each is empty where the token is not limited.
+    targets = models.JSONField(default=list)
+    environments = models.JSONField(default=list)
 
     def __str__(self) -> str:
         return self.principal
@@ -25,4 +30,4 @@ class Token(models.Model):
     @property
     def principal(self) -> str:
         """How the log names whoever holds it. A name outlives one token, so it can be rotated."""
-        return f"token:{self.name}"
+        return f"user:{self.owner.username}" if self.owner else f"token:{self.name}"

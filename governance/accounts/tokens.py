@@ -11,14 +11,23 @@ from django.utils.translation import gettext as _
 
 from evidence.formats.digests import sha256
 from evidence.formats.errors import BadInput
+from evidence.formats.graph import parse_reference
 from evidence.ledger.topics import Agent
 from governance.accounts.events import TokenCreated, TokenRevoked, accounts_journal
 from governance.accounts.models import Scope, Token
+from governance.accounts.users import find_user
 
 PREFIX = "glitnir_"  # lets secret scanners recognise one
 
 
-def create_token(name: str, scopes: Iterable[str], lifetime: timedelta) -> str:
+def create_token(
+    name: str,
+    scopes: Iterable[str],
+    lifetime: timedelta,
+    owner: str | None = None,
+    targets: Iterable[str] = (),
+    environments: Iterable[str] = (),
+) -> str:
     if not re.fullmatch(r"\w[\w.@+/ -]{0,99}", name):
         raise BadInput(
             "bad_name",
@@ -32,8 +41,22 @@ def create_token(name: str, scopes: Iterable[str], lifetime: timedelta) -> str:
             hash=_hash(secret),
             scopes=sorted({Scope(scope).value for scope in scopes}),
             expires_at=journal.now + lifetime,
+            owner=find_user(owner) if owner else None,
+            targets=sorted({parse_reference(each, "component") for each in targets}),
+            environments=sorted({each.strip().lower() for each in environments}),
         )
-        journal.write(Agent.APPROVALS, TokenCreated(token.pk, name, token.scopes, token.expires_at))
+        journal.write(
+            Agent.APPROVALS,
+            TokenCreated(
+                token.pk,
+                name,
+                token.scopes,
+                token.expires_at,
+                owner,
+                token.targets,
+                token.environments,
+            ),
+        )
     return secret
 
 
@@ -42,7 +65,8 @@ def current_tokens() -> QuerySet[Token]:
 
 
 def find_token(secret: str) -> Token | None:
-    return current_tokens().filter(hash=_hash(secret)).first()
+    token = current_tokens().filter(hash=_hash(secret)).first()
+    return None if token and token.owner and not token.owner.is_active else token
 
 
 def revoke_tokens(name: str) -> int:

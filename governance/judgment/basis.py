@@ -7,7 +7,10 @@ from governance.judgment.case import Case
 def basis_of(review: str, revision: int, case: Case) -> str:
     """What a person saw when they formed a view. Measurements and ages are outside it."""
     # The findings follow from these. The revision makes a return to an earlier plan a new basis.
-    return digest([review, revision, case.judge, case.change, case.context, case.pushed_evidence])
+    inputs = [case.judge, case.change, case.context, case.pushed_evidence]
+    return digest(
+        [review, revision, inputs, sorted({each.exception for each in case.findings} - {""})]
+    )
 
 
 def conclusion_of(case: Case) -> str:
@@ -15,4 +18,15 @@ def conclusion_of(case: Case) -> str:
     standings = [(each.specialist, each.objective, each.standing) for each in case.assessments]
     options = [(each.name, each.because, each.at, each.conditions) for each in case.options]
     inputs = [case.judge, case.change, case.context, case.pushed_evidence]
-    return digest([inputs, case.reasons, standings, options, case.recommendation])
+    return digest(
+        [
+            inputs,
+            case.reasons,
+            case.findings,
+            case.exceptions,
+            case.evidence_state,
+            standings,
+            options,
+            case.recommendation,
+        ]
+    )

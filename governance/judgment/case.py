@@ -31,6 +31,7 @@ class Finding(Struct, frozen=True, omit_defaults=True, gc=False):
     secret: bool = False  # unknown because of a secret
     preexisting: bool = False
     scanner: str = ""  # empty for a rule of the catalog
+    exception: str = ""  # the record that covers it
 
     @property
     def key(self) -> str:
@@ -169,3 +170,4 @@ class Case(Struct, frozen=True):
     arbitration: Arbitration | None
     recommendation: OptionName | None  # None hands the choice to people
     approvals: list[Requirement]
+    exceptions: tuple[str, ...]  # that it relies on

@@ -43,6 +43,7 @@ def explain(case: Case, language: str = "en") -> Report:
                 each.secret,
                 each.preexisting,
                 each.scanner,
+                each.exception,
             )
             for each in case.findings
         ],

@@ -22,7 +22,7 @@ def losses(change: Change, context: Context) -> list[Loss]:
             routine=each.action == "replace" and each.type in context.catalog.routine_types,
         )
         for each in change.resources
-        if each.action == "delete" or each.action == "replace"
+        if (each.action == "delete" or each.action == "replace") and change.format != "catalog"
     ]
 
 

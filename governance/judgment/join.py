@@ -55,13 +55,17 @@ def needs(change: Change, context: Context) -> list[Need]:
 
 
 def _required(change: Change, context: Context) -> list[Need]:
-    required = context.intent.required if change.does_anything() else []
+    required = (
+        context.intent.required if change.does_anything() or change.format == "readiness" else []
+    )
     return [
         Need(each.kind, each.name and each.name.lower(), context.target or "") for each in required
     ]
 
 
 def status_of(item: Item, context: Context, now: datetime) -> Status:
+    if item.arrival == "pinned":
+        return "stale" if item.is_stale(now) else "good"
     affected = context.graph.affected if context.graph else []
     # A scan or an estimate is of the change itself; the rest may be of any affected entity.
     is_ours = item.subject == context.target or (

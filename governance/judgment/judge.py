@@ -7,7 +7,8 @@ from evidence.formats.digests import digest
 from evidence.ontology.context import Context
 from evidence.sources.bundle import Bundle
 from governance.judgment import arbiter, impact, reasons
-from governance.judgment.case import Besides, Case
+from governance.judgment.case import Besides, Case, Finding
+from governance.judgment.exceptions import Covers
 from governance.judgment.join import join, needs
 from governance.judgment.options import options_for
 from governance.judgment.rules import apply_rules, gravest_first
@@ -25,19 +26,29 @@ def judge(change: Change, context: Context, evidence: Bundle, now: datetime) -> 
     findings, coverage = apply_rules(change, context)
     messages = {each.key: context.catalog.rules[each.rule].message for each in findings}
     scanned, descriptions = scan_findings(context, evidence, now)
-    findings = sorted([*findings, *scanned], key=gravest_first)
+    for each in evidence.circumstances.blockers:
+        scanned.add(
+            blocker := Finding(
+                each.rule, each.address, "fail", each.severity, "", scanner=each.scanner
+            )
+        )
+        descriptions[blocker.key] = each.message
+    covers = Covers(evidence.circumstances.covers)
+    findings = covers.findings(sorted([*findings, *scanned], key=gravest_first))
     destroyed = impact.losses(change, context)
     envelope = impact.envelope(change, context, destroyed, coverage)
     assessments, evidence_grounds = join(change, context, evidence, now)
     assessments += rollback.assess(context, envelope) if change.does_anything() else []
-    grounds = [
+    uncovered = [
         *reasons.from_findings(findings),
+        *reasons.from_circumstances(evidence.circumstances),
         *reasons.from_context(context, evidence, now),
         *evidence_grounds,
         *reasons.from_assessments(assessments),
         *reasons.from_change(change, destroyed, coverage),
         *reasons.from_envelope(envelope),
     ]
+    grounds = covers.grounds(uncovered)
     why = reasons.collect(grounds)
     options = options_for(why, assessments, next_opening(context.intent.windows, now), now)
     recommendation, arbitration = arbiter.recommend(options)
@@ -49,7 +60,7 @@ def judge(change: Change, context: Context, evidence: Bundle, now: datetime) -> 
         context=digest(context),
         evidence=evidence.identity(),
         pushed_evidence=evidence.identity(polled=False),
-        evidence_state=reasons.evidence_state_of(why),
+        evidence_state=reasons.evidence_state_of({code for code, _ in uncovered}),
         evaluation=reasons.evaluation_of(why),
         reasons=why,
         findings=findings,
@@ -65,6 +76,7 @@ def judge(change: Change, context: Context, evidence: Bundle, now: datetime) -> 
         arbitration=arbitration,
         recommendation=recommendation,
         approvals=impact.requirements(context, envelope),
+        exceptions=tuple(sorted(covers.relied_on)),
     )
 
 
@@ -75,6 +87,7 @@ def next_look(change: Change, context: Context, evidence: Bundle, now: datetime)
     moments = [
         next_edge(context.intent.windows, now),
         evidence.deadline if wanted else None,
+        *(cover.until for cover in evidence.circumstances.covers),
         *(item.expires_at for item in gathered),
         *(
             item.observed_at + age

@@ -7,6 +7,7 @@ from datetime import datetime
 from evidence.formats.change import Change
 from evidence.ontology.context import Context
 from evidence.sources.bundle import Bundle
+from evidence.sources.circumstances import Circumstances
 from governance.judgment.case import (
     Assessment,
     Coverage,
@@ -24,6 +25,9 @@ EFFECTS: dict[str, Evaluation] = {
     "objective_broken": "violated",
     "rule_error": "held",
     "secret_hides_answer": "held",
+    "actor_unknown": "held",
+    "base_moved": "held",
+    "role_unbound": "held",
     "graph_missing": "held",
     "target_unknown": "held",
     "graph_stale": "held",
@@ -39,6 +43,8 @@ EFFECTS: dict[str, Evaluation] = {
     "evidence_unverified": "held",
     "evidence_late": "held",
     "evidence_missing": "held",
+    "exception_relied_on": "conditional",
+    "catalog_changed": "conditional",
     "resource_destroyed": "conditional",
     "resource_replaced": "conditional",
     "resource_forgotten": "conditional",
@@ -92,8 +98,7 @@ def evaluation_of(reasons: list[Reason]) -> Evaluation:
     return EFFECTS[reasons[0].code] if reasons else "conformant"
 
 
-def evidence_state_of(reasons: list[Reason]) -> EvidenceState:
-    codes = {each.code for each in reasons}
+def evidence_state_of(codes: set[str]) -> EvidenceState:
     is_incomplete = any(code.startswith(("graph_", "target_", "evidence_")) for code in codes)
     states = (state for code, state in _EVIDENCE_STATES.items() if code in codes)
     return next(states, "incomplete" if is_incomplete else "complete")
@@ -102,7 +107,9 @@ def evidence_state_of(reasons: list[Reason]) -> EvidenceState:
 def from_findings(findings: list[Finding]) -> Iterator[Ground]:
     for finding in findings:
         grave = finding.severity in ("critical", "high")
-        if finding.result == "error":
+        if finding.exception:
+            yield "exception_relied_on", finding.exception
+        elif finding.result == "error":
             yield "rule_error", finding.rule
         elif finding.severity == "low":
             continue  # advice
@@ -118,6 +125,9 @@ def from_findings(findings: list[Finding]) -> Iterator[Ground]:
 
 
 def from_change(change: Change, destroyed: list[Loss], coverage: Coverage) -> Iterator[Ground]:
+    if change.format == "catalog":
+        yield from (("catalog_changed", each.address) for each in change.resources)
+        return
     for loss in destroyed:
         if not loss.routine:
             yield (
@@ -156,6 +166,14 @@ def from_context(context: Context, evidence: Bundle, now: datetime) -> Iterator[
     if context.graph.truncated:
         yield "graph_truncated", ""
     yield from (("graph_incomplete", name) for name in context.graph.unfollowed)
+
+
+def from_circumstances(circumstances: Circumstances) -> Iterator[Ground]:
+    if circumstances.unknown_actor is not None:
+        yield "actor_unknown", circumstances.unknown_actor
+    if circumstances.base_moved:
+        yield "base_moved", ""
+    yield from (("role_unbound", role) for role in circumstances.unbound_roles)
 
 
 def from_assessments(assessments: list[Assessment]) -> Iterator[Ground]:

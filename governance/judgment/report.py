@@ -27,6 +27,7 @@ from governance.judgment.case import (
     Specialist,
     Standing,
 )
+from governance.judgment.report_parts import Approval
 
 
 class FindingReport(Struct, gc=False):
@@ -39,10 +40,13 @@ class FindingReport(Struct, gc=False):
     secret: bool
     preexisting: bool
     scanner: str
+    exception: str
 
     @property
     def remark(self) -> str:
         """What sets this finding apart from a plain failure."""
+        if self.exception:
+            return _("covered by %(exception)s") % {"exception": self.exception}
         if self.result == "error":
             return _("rule error")
         if self.result == "unknown":
@@ -73,7 +77,8 @@ class Report(Struct, kw_only=True):
     def next_steps(self) -> list[str]:
         """One for each reason that gives the verdict or holds the review."""
         pressing = (each for each in self.reasons if each.effect in (self.evaluation, "held"))
-        return [each.next for each in pressing] or [self.next]
+        steps = [each.next for each in pressing]
+        return steps if self.next in steps else [self.next]
 
     @property
     def coverage_in_words(self) -> str:
@@ -154,7 +159,7 @@ class ReviewReport(Report, kw_only=True):
     digest: str
     case: str
     basis: str
-    decision: None
+    decision: str | None
     axes: Axes
     affected: list[str]
     impact: Impact
@@ -166,6 +171,8 @@ class ReviewReport(Report, kw_only=True):
     evidence: list[EvidenceReport]
     graph_release: int | None
     catalog_release: int | None
+    approval: Approval | None = None  # null in observation mode
+    difference: dict[str, str] = {}  # of a catalog review
 
     @property
     def recommendation_in_words(self) -> str:

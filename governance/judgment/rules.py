@@ -29,7 +29,7 @@ def apply_rules(change: Change, context: Context) -> tuple[list[Finding], Covera
     """Every result but a pass, and how much of the change any rule looked at."""
     alike: dict[tuple[str, tuple[str, ...]], list[Resource]] = defaultdict(list)
     for resource in change.resources:
-        if resource.action != "keep":
+        if resource.action != "keep" and change.format != "catalog":
             alike[resource.type, _actions(resource)].append(resource)
 
     findings: list[Finding] = []

@@ -40,10 +40,17 @@ def _wait_for(windows: Collection[Window], moment: datetime) -> datetime:
 
 
 def next_edge(windows: Windows, now: datetime) -> datetime | None:
-    spans = (
-        span for named in windows.values() for each in named.values() for span in _spans(each, now)
-    )
-    return min((edge for span in spans for edge in span if edge > now), default=None)
+    every = [each for named in windows.values() for each in named.values()]
+    spans = (span for each in every for span in (period_of(each), *_spans(each, now)))
+    return min((edge for span in spans for edge in span if now < edge < LATEST), default=None)
+
+
+def next_closing(windows: Windows, now: datetime, latest: datetime) -> datetime:
+    """The first moment at which the windows are shut, if that is before `latest`."""
+    edge: datetime | None = now
+    while edge and edge < latest and next_opening(windows, edge) == edge:
+        edge = next_edge(windows, edge)
+    return min(edge or latest, latest)
 
 
 def _spans(window: Window, moment: datetime) -> Iterator[Span]:

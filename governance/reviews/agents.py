@@ -84,4 +84,4 @@ def record_case(journal: ReviewJournal, joined: events.EvidenceJoined) -> Iterat
 @listens(Agent.AUDITOR, events.CaseJudged)
 def record_recommendation(journal: ReviewJournal, judged: events.CaseJudged) -> Iterator[Message]:
     case = journal.facts.load(judged.case, Case)
-    yield events.RecommendationRecorded(judged.case, case.recommendation, mode="observe")
+    yield events.RecommendationRecorded(judged.case, case.recommendation, journal.context.mode)

@@ -15,8 +15,9 @@ from evidence.ledger.facts import Facts
 from evidence.ledger.topics import Agent
 from evidence.sources.bundle import Item
 from evidence.sources.drills import record_drill
+from governance.reviews.contexts import context_for
 from governance.reviews.events import EvidenceAttached, EvidenceRequested
-from governance.reviews.journal import ReviewJournal, ReviewName, lock_review, review_journal
+from governance.reviews.journal import ReviewJournal, lock_review, review_journal
 from governance.reviews.models import Review, Watch
 from governance.reviews.refresh import wake
 
@@ -41,8 +42,12 @@ def read_all(files: Sequence[EvidenceFile], sender: str) -> list[Observation]:
 
 def attach(review: Review, file: EvidenceFile, sender: str, revision: int | None) -> Attached:
     """Evidence for an earlier revision is kept in the log, and counts for nothing."""
+    if review.kind == "catalog":
+        raise BadInput(
+            "not_a_change", _("A catalog review takes no evidence."), _("Check the review.")
+        )
     observations = read_all([file], sender)
-    name = ReviewName.of(review)
+    name = review.name
     with lock_review(name), review_journal(name) as journal:
         if revision and revision > journal.review.revision:
             cause = _("The review has no such revision.")
@@ -84,7 +89,7 @@ def _item(journal: ReviewJournal, observation: Observation, sender: str) -> Item
             observation.graph_release, observation.catalog_release
         )
         change = journal.facts.load(review.change, Change)
-        context = digest(releases.context(change, review.target, review.environment, journal.now))
+        context = digest(context_for(review.name, change, releases, journal.now))
         if observation.kind == "drill" and context == digest(journal.context_of(change)):
             context = None  # sound when it came; from here on it is about its entity alone
     return Item(
@@ -106,7 +111,7 @@ def _item(journal: ReviewJournal, observation: Observation, sender: str) -> Item
 
 
 def refetch(review: Review, sender: str) -> Review:
-    name = ReviewName.of(review)
+    name = review.name
     with lock_review(name), review_journal(name, asks_anew=True) as journal:
         journal.write(Agent.INTAKE, EvidenceRequested(sender))
     return journal.review

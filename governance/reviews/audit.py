@@ -9,6 +9,7 @@ from django_fsm.exceptions import InvalidResultState, TransitionNotAllowed
 from evidence.formats.change import Change
 from evidence.formats.digests import digest
 from evidence.ledger.audit import check_chains, check_facts
+from evidence.ledger.checkpoints import anchored, check_checkpoints
 from evidence.ledger.facts import DamagedFact, Facts
 from evidence.ledger.journal import events_of
 from evidence.ledger.locks import steady_view
@@ -19,27 +20,23 @@ from evidence.ontology.context import Context
 from evidence.ontology.snapshots import load_snapshot
 from evidence.sources.bundle import Bundle
 from governance.judgment import judge
+from governance.judgment.export import Findings
 from governance.reviews.events import CaseJudged
-from governance.reviews.journal import ReviewName, lock_review
+from governance.reviews.journal import lock_review
 from governance.reviews.models import Review
 from governance.reviews.projection import project, rebuild
 
 _UNREADABLE = (DamagedFact, KeyError, msgspec.DecodeError, TransitionNotAllowed, InvalidResultState)
 
 
-class Audit(msgspec.Struct):
-    events: int = 0
-    reviews: int = 0
-    replayed: int = 0
-    other_versions: int = 0  # cases that another version of the judge made
-    problems: list[str] = []
-
-
-def verify() -> Audit:
-    audit = Audit()
+def verify() -> Findings:
+    audit = Findings()
+    anchor = anchored()  # before the view, which a newer checkpoint would not be in
     with steady_view():
         audit.events = Event.objects.count()
-        audit.problems += chain(check_chains(), check_facts(), check_publications())
+        audit.problems += chain(
+            check_chains(), check_facts(), check_checkpoints(anchor), check_publications()
+        )
         for review_id in _review_ids():
             audit.reviews += 1
             try:
@@ -55,7 +52,7 @@ def rebuild_reviews() -> int:
     for review_id in _review_ids():
         stream = events_of(Review(pk=review_id).stream)
         if stream.exists():
-            with lock_review(ReviewName.of(rebuild(review_id, stream[:1]))):
+            with lock_review(rebuild(review_id, stream[:1]).name):
                 rebuild(review_id, stream.all()).save()
             rebuilt += 1
     return rebuilt
@@ -68,7 +65,7 @@ def _review_ids() -> list[int]:
     return sorted({*(int(number) for number in logged if number.isdecimal()), *rows})
 
 
-def _check_review(review_id: int, audit: Audit) -> Iterator[str]:
+def _check_review(review_id: int, audit: Findings) -> Iterator[str]:
     replayed = Review(pk=review_id)
     for event in events_of(replayed.stream):
         message = message_of(event)

@@ -3,6 +3,7 @@
 from evidence.formats.change import Counts
 from evidence.ledger.topics import Agent, FactDigest, Message, topic
 from governance.judgment.case import Arbitration, Assessment, Evaluation, EvidenceState, OptionName
+from governance.judgment.decision import LapseCause, Vote
 
 
 @topic("review.opened", Agent.INTAKE)
@@ -112,3 +113,59 @@ class RecommendationRecorded(Message, frozen=True):
     case: FactDigest
     option: OptionName | None
     mode: str
+
+
+@topic("catalog.proposed", Agent.INTAKE)
+class CatalogProposed(Message, frozen=True):
+    content: FactDigest
+    base: str  # the receipt of the catalog that was in force
+
+
+@topic("vote.cast", Agent.APPROVALS)
+class VoteCast(Message, frozen=True):
+    vote: Vote
+
+
+@topic("vote.lapsed", Agent.APPROVALS)
+class VoteLapsed(Message, frozen=True):
+    number: int
+    voter: str
+    cause: LapseCause
+
+
+@topic("revision.spent", Agent.APPROVALS)
+class RevisionSpent(Message, frozen=True):
+    revision: int
+
+
+@topic("authority.settled", Agent.APPROVALS)
+class AuthoritySettled(Message, frozen=True):
+    state: str
+    seats: dict[str, str]
+    grounds: str  # a digest of the case and votes behind an approval
+
+
+@topic("decision.made", Agent.AUDITOR)
+class DecisionMade(Message, frozen=True):
+    decision: FactDigest
+
+
+@topic("decision.ended", Agent.AUDITOR)
+class DecisionEnded(Message, frozen=True):
+    decision: str
+
+
+@topic("emergency.used", Agent.AUDITOR)
+class EmergencyUsed(Message, frozen=True):
+    emergency: str
+    holder: str
+    decision: FactDigest
+
+
+@topic("decision.enacted", Agent.STEWARD)
+class Enacted(Message, frozen=True):
+    """A catalog or a service's readiness took effect, through its governance action type."""
+
+    action_type: str
+    decision: str
+    basis: str

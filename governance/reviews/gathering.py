@@ -16,6 +16,7 @@ from evidence.sources.needs import Need
 from evidence.sources.readings import as_item, gist, readings_of
 from evidence.sources.trust import weighed
 from governance.judgment.join import needs
+from governance.reviews.circumstances import circumstances
 from governance.reviews.journal import ReviewJournal
 from governance.reviews.models import Watch
 
@@ -38,7 +39,8 @@ def gather(journal: ReviewJournal, change: Change, context: Context, snapshot: S
         *(weighed(item, sources) for item in pushed),
         *_polled(wanted, readings, review.environment, journal.now),
     ]
-    return bundled(items, snapshot.cutoff + parse_duration(catalog.profile.evidence_deadline))
+    deadline = snapshot.cutoff + parse_duration(catalog.profile.evidence_deadline)
+    return bundled(items, deadline, circumstances(journal, context))
 
 
 def _polled(

@@ -1,6 +1,7 @@
 """Intake: takes a planned change in, as a new revision or as the same one again."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
@@ -19,10 +20,13 @@ from evidence.sources.bundle import Bundle
 from governance.judgment.join import needs
 from governance.judgment.judge import judge
 from governance.reviews.attaching import read_all, write_evidence
+from governance.reviews.authorship import authors_of, record_authors
 from governance.reviews.events import ChangeRevised, ChangeSubmitted
-from governance.reviews.journal import ReviewJournal, ReviewName, lock_review, review_journal
-from governance.reviews.models import AnsweredRequest, Review
+from governance.reviews.journal import ReviewJournal, lock_review, review_journal
+from governance.reviews.models import AnsweredRequest, Review, ReviewName
+from governance.reviews.passages import default_base, is_spent
 from governance.reviews.projection import rebuild
+from governance.reviews.scope import Retrospective
 
 
 class Submission(NamedTuple):
@@ -31,6 +35,7 @@ class Submission(NamedTuple):
     actor: str = ""
     authors: tuple[str, ...] = ()
     idempotency_key: str = ""
+    applied: bool = False  # already, outside Glitnir
 
 
 class Answer(NamedTuple):
@@ -47,35 +52,32 @@ def submit(
 ) -> Answer:
     """The change and its evidence go in together, so no verdict is ever given without it."""
     # Reading is most of the work, so it happens before any lock is taken.
-    file = read_change(content, hashing_key(), current_releases().profile.volatile, base)
+    name, volatile = submission.name, current_releases().profile.volatile
+    file = read_change(content, hashing_key(), volatile, base, partial(default_base, name))
     observations = read_all(evidence, submission.sender)
     file_sha256 = sha256(content)
     facts = Facts()
-    change = facts.keep(file.change)
+    facts.keep(file.change)
     key = submission.idempotency_key
     retry_keys = [digest([submission.sender, key])] if key else []
     request = digest([submission, file_sha256, base and sha256(base), observations])
 
-    with lock_review(submission.name, *retry_keys):
+    with lock_review(name, *retry_keys, whole_scope=submission.applied):
         if earlier := AnsweredRequest.objects.filter(pk__in=retry_keys).first():
             return _answer_again(earlier, request)
-        with review_journal(submission.name, facts, asks_anew=True) as journal:
+        with review_journal(name, facts, asks_anew=True) as journal:
             review, sender, actor = journal.review, submission.sender, submission.actor
-            is_new = not _is_current_revision(journal, file.change, change)
-            if is_new:
-                revised = ChangeRevised(
-                    revision=review.revision + 1,
-                    digest=file.change.digest,
-                    change=change,
-                    counts=file.change.counts(),
-                    sender=sender,
-                    actor=actor,
-                    authors=submission.authors,
-                )
-                journal.write(Agent.INTAKE, revised)
-            submitted = ChangeSubmitted(review.revision, file_sha256, file.tool, sender, actor)
-            journal.write(Agent.INTAKE, submitted)
+            is_new = revise(
+                journal, file.change, sender, actor, submission.authors, file_sha256, file.tool
+            )
             write_evidence(journal, observations, sender, review.revision)
+            if submission.applied:
+                scope = journal.scope
+                scope.write(
+                    Retrospective(
+                        scope.new_id("RET"), review.pk, actor or sender, "applied_outside", ""
+                    )
+                )
         for key in retry_keys:
             AnsweredRequest.objects.create(
                 key=key, request=request, review=review, events=review.events
@@ -83,15 +85,39 @@ def submit(
     return Answer(review, facts, is_new)
 
 
-def _is_current_revision(journal: ReviewJournal, change: Change, fact: str) -> bool:
-    review = journal.review
-    if change.digest != review.digest:
-        return False
-    if fact == review.change:
+def revise(
+    journal: ReviewJournal,
+    change: Change,
+    sender: str,
+    actor: str,
+    authors: tuple[str, ...],
+    file_sha256: str,
+    tool: str,
+) -> bool:
+    """Record a submission, and say whether it made a new revision."""
+    review, fact = journal.review, journal.facts.keep(change)
+    is_new = (
+        change.digest != review.digest or is_spent(review) or not is_judged_alike(journal, change)
+    )
+    # A revision builds on the one before it, so that one's authors wrote it too.
+    earlier = authors_of(review).names if is_new and review.revision else set()
+    if is_new:
+        number = review.revision + 1
+        revised = ChangeRevised(
+            number, change.digest, fact, change.counts(), sender, actor, authors
+        )
+        journal.write(Agent.INTAKE, revised)
+    record_authors(review, actor, [*authors, *earlier], journal.catalog.profile.automations)
+    journal.write(Agent.INTAKE, ChangeSubmitted(review.revision, file_sha256, tool, sender, actor))
+    return is_new
+
+
+def is_judged_alike(journal: ReviewJournal, change: Change) -> bool:
+    """Of a change with the review's digest: whether the review's case answers for it too."""
+    # The base, a volatile value or what is marked secret may differ, and alter the verdict.
+    if journal.facts.keep(change) == journal.review.change:
         return True
-    # The desired state is the same, but the base, a volatile value or what is marked secret
-    # differs. If that alters the verdict, the old case would answer for a file it does not fit.
-    stored = journal.facts.load(review.change, Change)
+    stored = journal.facts.load(journal.review.change, Change)
     return _verdict(journal, change) == _verdict(journal, stored)
 
 

@@ -2,36 +2,34 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
+from functools import cached_property
 
 from django.utils import timezone
 
 from evidence.formats.change import Change
-from evidence.ledger.facts import Facts
+from evidence.ledger.facts import DamagedFact, Facts
 from evidence.ledger.journal import Journal
 from evidence.ledger.locks import locked
 from evidence.ledger.models import Event
 from evidence.ledger.topics import Agent, Message
 from evidence.ontology.context import Context
 from evidence.ontology.releases import RELEASES_LOCK, current_releases
+from governance.accounts.roles import accounts_named
+from governance.judgment.case import Case
+from governance.reviews.authorship import authors_of
+from governance.reviews.contexts import context_for
 from governance.reviews.events import ReviewOpened
-from governance.reviews.models import Review
-from governance.reviews.projection import project
-
-
-class ReviewName(NamedTuple):
-    target: str
-    environment: str
-    unit: str
-    key: str
-
-    @classmethod
-    def of(cls, review: Review) -> "ReviewName":
-        return cls(review.target, review.environment, review.unit, review.key)
+from governance.reviews.models import Review, ReviewName
+from governance.reviews.projection import from_log, project
+from governance.reviews.scope import Scope, scope_stream
 
 
 class Occasion:
-    """Whatever opened the review is done, so the agents should look at it again. Never logged."""
+    """The review should be judged against things as they are now. Never logged."""
+
+
+class Judged:
+    """The case is up to date, so its authority can be settled. Never logged."""
 
 
 class ReviewJournal(Journal):
@@ -42,19 +40,58 @@ class ReviewJournal(Journal):
         self.asks_anew = asks_anew  # for evidence whose attempts have run out
         self.releases = current_releases()
         self.catalog = self.releases.catalog_at(self.now)
+        self._is_judged = False
+
+    @cached_property
+    def scope(self) -> Scope:
+        return Scope(scope_stream(self.review.target, self.review.environment))
+
+    @cached_property
+    def barred(self) -> set[str]:
+        """The accounts of the current revision's authors."""
+        return accounts_named(authors_of(self.review).names)
+
+    @property
+    def case(self) -> Case:
+        return self.facts.load(self.review.case, Case)
+
+    @property
+    def context(self) -> Context:
+        return self.facts.load(self.case.context, Context)
 
     def context_of(self, change: Change) -> Context:
-        return self.releases.context(change, self.review.target, self.review.environment, self.now)
+        return context_for(self.review.name, change, self.releases, self.now)
+
+    def judge(self) -> None:
+        """Bring the case and its authority up to this moment, without waiting for a worker."""
+        if not self.review.is_final:
+            self.announce(Occasion())
+            self.announce(Judged())
+        self._is_judged = True
+
+    def settle(self) -> None:
+        if not self._is_judged:
+            self.judge()
+        elif not self.review.is_final:
+            self.announce(Judged())
 
     def project(self, event: Event, message: Message) -> None:
         project(self.review, event, message)
 
 
 @contextmanager
-def lock_review(name: ReviewName, *others: str) -> Iterator[None]:
-    # Sharing the releases' lock keeps a publish from slipping between our pin and our commit,
-    # where the refresh that follows it would not see this review.
-    with locked(repr(name), *others, shared=[RELEASES_LOCK]):
+def lock_review(name: ReviewName, *others: str, whole_scope: bool = False) -> Iterator[None]:
+    """`whole_scope` shuts out every review of the target and environment, as the gate must."""
+    scope = scope_stream(name.target, name.environment)
+    # Sharing the releases' lock keeps a publish from slipping between our pin and our commit.
+    # A catalog review may itself publish.
+    if name.kind == "catalog":
+        alone, shared = RELEASES_LOCK, []
+    elif whole_scope:
+        alone, shared = scope, [RELEASES_LOCK]
+    else:
+        alone, shared = repr(name), [RELEASES_LOCK, scope]
+    with locked(alone, *others, shared=shared):
         yield
 
 
@@ -62,18 +99,19 @@ def lock_review(name: ReviewName, *others: str) -> Iterator[None]:
 def review_journal(
     name: ReviewName, facts: Facts | None = None, asks_anew: bool = False
 ) -> Iterator[ReviewJournal]:
-    """Opens the review if it is new, and leaves it judged. The caller holds `lock_review`."""
-    review = Review.objects.filter(**name._asdict()).first()
-    is_new = review is None
-    if review is None:
-        now = timezone.now()
-        review = Review.objects.create(
-            **name._asdict(), submitted_at=now, active_at=now, revised_at=now, joined_at=now
+    """Opens the review if it is new, and leaves it settled. The caller holds `lock_review`."""
+    pk = Review.objects.filter(**name._asdict()).values_list("pk", flat=True).first()
+    if pk is None:
+        times = dict.fromkeys(
+            ("submitted_at", "active_at", "revised_at", "joined_at"), timezone.now()
         )
-    journal = ReviewJournal(review, facts, is_new, asks_anew)
-    if is_new:
-        journal.write(Agent.INTAKE, ReviewOpened(review.kind, *name))
+        review = Review.objects.create(**name._asdict(), **times)
+    elif (review := from_log(pk)).name != name:  # the row only says which stream to read
+        raise DamagedFact(f"the row of {review} does not match its log")
+    journal = ReviewJournal(review, facts, pk is None, asks_anew)
+    if pk is None:
+        journal.write(Agent.INTAKE, ReviewOpened(**name._asdict()))
     yield journal
-    journal.announce(Occasion())
+    journal.settle()
     if journal.close():
         review.save(force_update=True)

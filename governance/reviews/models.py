@@ -1,5 +1,5 @@
 from datetime import timedelta
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db import models
 from django.utils import timezone
@@ -17,6 +17,16 @@ from governance.reviews.axes import (
 
 # After this long with nothing sent to it, a review keeps its last verdict as history.
 OPEN_FOR = timedelta(days=14)
+_SHORT_OF_CONFORMANT = ("held", "violated", "conditional")
+_WITHOUT_AUTHORITY = ("observation_only", "approval_required", "rejected", "expired")
+
+
+class ReviewName(NamedTuple):
+    target: str
+    environment: str
+    unit: str
+    key: str
+    kind: str = "change"
 
 
 def _axis(label: Any, states: type[models.TextChoices]) -> Any:
@@ -33,6 +43,14 @@ def _has_evidence(review: Any) -> bool:
 
 def _has_complete_evidence(review: Any) -> bool:
     return bool(review.evidence == EvidenceAxis.COMPLETE)
+
+
+def _is_cleared(review: Any) -> bool:
+    return review.evaluation in (EvaluationAxis.CONFORMANT, EvaluationAxis.CONDITIONAL)
+
+
+def _has_decision(review: Any) -> bool:
+    return bool(review.decision)
 
 
 def _has_case(review: Any) -> bool:
@@ -68,19 +86,26 @@ class Review(FSMModelMixin, models.Model):
     attached = models.JSONField(default=list)  # see `projection.Attachment`
     joined_at = models.DateTimeField()
     conclusion = models.CharField(max_length=64)
+    votes = models.JSONField(default=list)
+    seats = models.JSONField(default=dict)
+    grounds = models.CharField(max_length=64)
+    spent = models.BooleanField(default=False)
+    base = models.CharField(max_length=64)  # of a catalog review
+    enacted = models.CharField(max_length=64)  # the basis on which it took effect
     # The facts behind the current state.
     change = models.CharField(max_length=64)
     snapshot = models.CharField(max_length=64)
     bundle = models.CharField(max_length=64)
     case = models.CharField(max_length=64)
     basis = models.CharField(max_length=64)
+    decision = models.CharField(max_length=64)
 
     class Meta:
         verbose_name = _("review")
         verbose_name_plural = _("reviews")
         constraints = [
             models.UniqueConstraint(
-                fields=["target", "environment", "unit", "key"], name="one_review_per_name"
+                fields=["target", "environment", "unit", "key", "kind"], name="one_review_per_name"
             )
         ]
 
@@ -90,6 +115,14 @@ class Review(FSMModelMixin, models.Model):
     @property
     def stream(self) -> str:
         return f"review/{self.pk}"
+
+    @property
+    def name(self) -> ReviewName:
+        return ReviewName(self.target, self.environment, self.unit, self.key, self.kind)
+
+    @property
+    def is_final(self) -> bool:
+        return self.kind == "catalog" and bool(self.enacted)
 
     @transition(evidence, source="*", target=EvidenceAxis.INCOMPLETE.value)
     def drop_evidence(self) -> None:
@@ -109,26 +142,38 @@ class Review(FSMModelMixin, models.Model):
     @transition(
         evaluation,
         source="*",
-        target=RETURN_VALUE(EvaluationAxis.HELD.value, EvaluationAxis.VIOLATED.value),
+        target=RETURN_VALUE(*_SHORT_OF_CONFORMANT),
         conditions=[_has_evidence],
     )
-    def stop(self, evaluation: str) -> str:
+    def qualify(self, evaluation: str) -> str:
         return evaluation
 
     @transition(
         evaluation,
         source="*",
-        target=RETURN_VALUE(EvaluationAxis.CONFORMANT.value, EvaluationAxis.CONDITIONAL.value),
+        target=EvaluationAxis.CONFORMANT.value,
         conditions=[_has_complete_evidence],
     )
-    def clear(self, evaluation: str) -> str:
-        return evaluation
+    def clear(self) -> None:
+        pass
 
     @transition(
-        authority, source="*", target=AuthorityAxis.OBSERVATION_ONLY.value, conditions=[_has_case]
+        authority, source="*", target=RETURN_VALUE(*_WITHOUT_AUTHORITY), conditions=[_has_case]
     )
-    def observe(self) -> None:
-        """A recommendation stands, and authorises nothing."""
+    def withhold(self, state: str) -> str:
+        return state
+
+    @transition(
+        authority, source="*", target=AuthorityAxis.APPROVED.value, conditions=[_is_cleared]
+    )
+    def approve(self) -> None:
+        pass
+
+    @transition(
+        execution, source="*", target=ExecutionAxis.VERIFIED.value, conditions=[_has_decision]
+    )
+    def enact(self, basis: str) -> None:
+        self.enacted = basis
 
 
 def open_reviews() -> models.QuerySet[Review]:
@@ -156,3 +201,36 @@ class AnsweredRequest(Immutable):
 
     def __str__(self) -> str:
         return self.key
+
+
+class Authorship(Immutable):
+    """Who first sent a desired state, and all who are named as having written it."""
+
+    digest = models.CharField(max_length=64, db_index=True)
+    target = models.CharField(max_length=200)
+    environment = models.CharField(max_length=60)
+    actor = models.CharField(max_length=200, blank=True)
+    names = models.JSONField()
+
+    def __str__(self) -> str:
+        return f"{self.actor} sent {self.digest}"
+
+
+class Passage(Immutable):
+    """A desired state passed a gate at which another had been the last."""
+
+    target = models.CharField(max_length=200)
+    environment = models.CharField(max_length=60)
+    unit = models.CharField(max_length=200, blank=True)
+    digest = models.CharField(max_length=64)
+    manifests = models.CharField(max_length=64, blank=True)
+    at = models.DateTimeField()
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["target", "environment", "unit", "id"], name="passages_in_order"),
+            models.Index(fields=["digest"], name="passages_by_digest"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.digest} passed"

@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from typing import TypedDict
 
-from msgspec import structs
+from msgspec import json, structs
 
 from evidence.formats.sarif import NAMELESS_SCAN
+from evidence.ledger.journal import checked_events
 from evidence.ledger.models import Event
 from evidence.ledger.topics import Agent, Message, message_of
 from governance.reviews import events
@@ -51,7 +52,7 @@ def project(review: Review, event: Event, message: Message) -> None:
             review.change, review.counts = message.change, structs.asdict(message.counts)
             review.revised_at, review.revised_by = event.at, message.sender
             review.actor, review.snapshot = message.actor, ""
-            review.attached = []
+            review.attached, review.spent = [], False
             review.drop_evidence()
             review.drop_case()
         case events.ChangeSubmitted():
@@ -68,10 +69,38 @@ def project(review: Review, event: Event, message: Message) -> None:
             review.join_evidence(message.bundle, message.state)
         case events.CaseJudged():
             review.case, review.basis, review.judge = message.case, message.basis, message.judge
-            move = review.stop if message.evaluation in ("held", "violated") else review.clear
-            move(message.evaluation)
-        case events.RecommendationRecorded():
-            review.observe()
+            review.clear() if message.evaluation == "conformant" else review.qualify(
+                message.evaluation
+            )
+        case _:
+            _project_authority(review, event, message)
+
+
+def _project_authority(review: Review, event: Event, message: Message) -> None:
+    match message:
+        case events.CatalogProposed():
+            review.base = message.base
+        case events.VoteCast():
+            review.votes = [*review.votes, json.decode(json.encode(message.vote))]
+            review.active_at = event.at
+        case events.VoteLapsed():
+            review.votes[message.number]["lapsed"] = message.cause
+        case events.RevisionSpent():
+            review.spent = True
+        case events.AuthoritySettled():
+            review.seats, review.grounds = message.seats, message.grounds
+            review.approve() if message.state == "approved" else review.withhold(message.state)
+        case events.DecisionMade():
+            review.decision = message.decision
+        case events.DecisionEnded():
+            review.decision = ""
+        case events.Enacted():
+            review.enact(message.basis)
+
+
+def from_log(review_id: int) -> Review:
+    """The review as its stream says it is, whatever its row may have been made to say."""
+    return rebuild(review_id, checked_events(Review(pk=review_id).stream))
 
 
 def rebuild(review_id: int, stream: Iterable[Event]) -> Review:

@@ -11,7 +11,8 @@ from evidence.ledger.topics import Agent, Message
 from evidence.ontology.events import CatalogPublished, GraphPublished
 from evidence.ontology.releases import current_releases
 from evidence.sources.readings import gist, take_reading
-from governance.reviews.journal import ReviewName, lock_review, review_journal
+from governance.accounts.events import UserAdded, UserChanged
+from governance.reviews.journal import lock_review, review_journal
 from governance.reviews.models import Review, Watch, open_reviews
 
 logger = logging.getLogger(__name__)
@@ -20,7 +21,7 @@ BATCH = 100
 
 
 def reconsider(review: Review) -> Review:
-    name = ReviewName.of(review)
+    name = review.name
     with lock_review(name), review_journal(name) as journal:
         return journal.review
 
@@ -32,13 +33,14 @@ def wake(watches: Iterable[Watch]) -> None:
 
 @jobs.handles("refresh")
 @jobs.handles("expire")
+@jobs.handles("lapse")
 def refresh(review_id: str) -> None:
     if review := open_reviews().filter(pk=review_id).first():
         reconsider(review)
 
 
-@listens(Agent.MEMORY, GraphPublished, CatalogPublished)
-def follow_release(journal: Journal, _: Message) -> Iterable[Message]:
+@listens(Agent.MEMORY, GraphPublished, CatalogPublished, UserAdded, UserChanged)
+def follow_news(journal: Journal, _: Message) -> Iterable[Message]:
     jobs.enqueue("refresh_all")
     return ()
 

@@ -17,10 +17,11 @@ from governance.judgment.case import Case
 from governance.judgment.explanation import explain, explain_objectives, explain_options
 from governance.judgment.join import status_of
 from governance.judgment.report import Axes, EvidenceReport, ReviewReport
+from governance.judgment.report_parts import lapse_in_words
 from governance.judgment.scenario import Branch, branch
 from governance.judgment.wording.assessments import assessment_in_words
 from governance.reviews import events
-from governance.reviews.axes import EvaluationAxis, EvidenceAxis
+from governance.reviews.axes import AuthorityAxis, EvaluationAxis, EvidenceAxis
 from governance.reviews.models import Review
 
 
@@ -54,7 +55,7 @@ def report_on(review: Review, facts: Facts, url: str) -> ReviewReport:
         digest=review.digest,
         case=review.case,
         basis=review.basis,
-        decision=None,
+        decision=review.decision or None,
         axes=axes_of(review),
         affected=case.impact.affected,
         impact=case.impact,
@@ -132,5 +133,26 @@ def _in_words(message: Message) -> str:
         case events.CaseJudged(evaluation=state):
             return _("Judged the change: %(state)s.") % {"state": EvaluationAxis(state).label}
         case events.RecommendationRecorded():
-            return _("Recorded the recommendation. It authorises nothing.")
+            return _("Recorded the recommendation, which by itself authorises nothing.")
+        case events.CatalogProposed():
+            return _("Received a catalog.")
+        case events.VoteCast(vote=vote):
+            words = (
+                _("%(voter)s approved.") if vote.verdict == "approve" else _("%(voter)s rejected.")
+            )
+            return words % {"voter": vote.voter}
+        case events.VoteLapsed(voter=voter, cause=cause):
+            return f"{voter}: {lapse_in_words(cause)}"
+        case events.RevisionSpent():
+            return _("Another change has passed the gate, so this revision is spent.")
+        case events.AuthoritySettled(state=state):
+            return _("Authority: %(state)s.") % {"state": AuthorityAxis(state).label}
+        case events.DecisionMade():
+            return _("Recorded the decision %(decision).12s.") % values
+        case events.DecisionEnded():
+            return _("The decision %(decision).12s has ended.") % values
+        case events.EmergencyUsed():
+            return _("Passed the gate in the emergency that %(holder)s opened.") % values
+        case events.Enacted():
+            return _("Took effect, through %(action_type)s.") % values
     raise ValueError(f"no sentence for the topic {message.topic}")

@@ -25,7 +25,8 @@ CALLS = [
 @pytest.fixture
 def fill(shop):
     review = shop.submit(log_group(days=0))
-    return lambda route: route.replace("<review:id>", review["id"])
+    queries = {"readiness/": "?target=a&environment=b", "export/": "?since=2001-01-01"}
+    return lambda route: route.replace("<review:id>", review["id"]) + queries.get(route, "")
 
 
 @pytest.mark.parametrize(("method", "route", "scope"), CALLS)
@@ -34,11 +35,14 @@ def test_each_call_takes_exactly_its_scope(fill, client, method, route, scope):
     anonymous = client.generic(method, f"/api/v1/{path}")
     assert (anonymous.status_code, anonymous["WWW-Authenticate"]) == (401, "Bearer")
     others = Api(client, "others", set(Scope) - {scope})
-    assert others.call(method, path).json()["code"] == "missing_scope"
-    assert Api(client, "one", [scope]).call(method, path).status_code not in (401, 403)
+    assert others.call(method, path).json()["code"] == (
+        "missing_scope" if scope else "person_required"
+    )
+    if scope:
+        assert Api(client, "one", [scope]).call(method, path).status_code not in (401, 403)
     client.force_login(add_user("admin", "a-long-passphrase", admin=True))
     assert client.generic(method, f"/api/v1/{path}").status_code == (
-        200 if method == "GET" else 403
+        200 if method == "GET" else 403 if scope else 422
     )
 
 
@@ -90,4 +94,4 @@ def test_queries_do_not_grow_with_the_plan(shop):
         return len(captured)
 
     queries(1)
-    assert queries(2) == queries(500) <= 13
+    assert queries(2) == queries(500) <= 17

@@ -21,7 +21,7 @@ def test_a_stranger_is_sent_to_sign_in_and_then_back(shop, client):
     sign_in = client.get(page, follow=True).redirect_chain[-1][0]
     assert sign_in.startswith("/accounts/login/")
     add_user("reader", "a-long-passphrase")
-    assert client.post(sign_in, {"username": "reader", "password": "a-long-passphrase"}).url == page
+    assert client.post(sign_in, {"login": "reader", "password": "a-long-passphrase"}).url == page
 
 
 def test_the_list_finds_a_review_by_key_or_number(shop, reader):
@@ -47,7 +47,7 @@ def test_the_page_explains_the_review_and_keeps_users_text_as_text(shop, reader)
 def test_not_even_an_administrator_can_edit_add_or_delete(shop, client):
     review = shop.submit(log_group())
     client.force_login(add_user("admin", "a-long-passphrase", admin=True))
-    assert client.post(review["url"], {"evaluation": "violated"}).status_code == 405
+    assert client.post(review["url"], {"evaluation": "violated"}).status_code == 404
     assert client.post(review["url"].replace("change", "delete"), {"post": "1"}).status_code == 403
     assert client.get("/admin/governance/review/add/").status_code == 403
     assert client.get("/admin/governance/review/nonsense/change/").status_code == 404

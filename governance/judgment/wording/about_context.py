@@ -98,4 +98,26 @@ def templates(code: str, n: int) -> tuple[str, str] | None:
             return _(
                 "A service tag is secret or unknown, so more may be affected than is shown."
             ), _("Have an owner check which service the resources belong to.")
+        case "actor_unknown":
+            return _("The actor is neither a user nor a declared automation: %(names)s."), _(
+                "Add the user, list it under `automations`, or submit again with a known actor."
+            )
+        case "base_moved":
+            return _("Another catalog has taken effect since this one was proposed."), _(
+                "Publish it again, to have it compared with the one in force."
+            )
+        case "role_unbound":
+            return _("Nobody holds these roles: %(names)s."), _(
+                "Give the service an owner, and add members with `glitnir user join`."
+            )
+        case "exception_relied_on":
+            return _("An exception covers what would otherwise block this: %(names)s."), _(
+                "Have an owner confirm that the exception fits this change."
+            )
+        case "catalog_changed":
+            return ngettext(
+                "%(count)s catalog document changes: %(names)s.",
+                "%(count)s catalog documents change: %(names)s.",
+                n,
+            ), _("Have the board read the difference and vote.")
     return None

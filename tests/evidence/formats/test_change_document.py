@@ -22,7 +22,7 @@ def read(*resources):
 
 def test_any_tool_can_describe_a_change():
     marked = QUEUE | {"unknown": {"id": True}, "sensitive": {"pin": True}}
-    change, tool = read(marked, QUEUE | {"address": "old", "action": "replace", "before": {}})
+    change, tool, _ = read(marked, QUEUE | {"address": "old", "action": "replace", "before": {}})
     assert (tool, change.format, change.counts()) == ("script", "glitnir", Counts(1, replace=1))
     after = change.resources[0].after
     assert (after["size"], after["id"], is_secret(after["pin"])) == (1, UNKNOWN, True)

@@ -4,7 +4,7 @@ import json
 import pytest
 from cryptography.hazmat.primitives.serialization import load_pem_public_key
 
-from evidence.ledger.keys import public_key_pem
+from evidence.ledger.keys import public_keys_pem
 from tests.documents import component, entity, profile, rule
 from tests.storage import everything_stored
 
@@ -24,7 +24,7 @@ def test_a_receipt_is_a_dsse_envelope_that_the_exported_key_verifies(api):
     payload, kind = base64.b64decode(receipt["payload"]), receipt["payloadType"]
     signed = f"DSSEv1 {len(kind)} {kind} {len(payload)} ".encode() + payload
     signature = base64.b64decode(receipt["signatures"][0]["sig"])
-    load_pem_public_key(public_key_pem()).verify(signature, signed)
+    load_pem_public_key(public_keys_pem()).verify(signature, signed)
     assert json.loads(payload) == release
     assert (release["published_by"], release["complete"]) == ("token:pipeline", True)
 
@@ -33,8 +33,7 @@ def test_a_receipt_is_a_dsse_envelope_that_the_exported_key_verifies(api):
     ("document", "code"),
     [
         (rule("after.a =="), "bad_rule"),
-        (profile(mode="enforce"), "enforce_unavailable"),
-        (profile(mode={"staging": "observe", "production": "enforce"}), "enforce_unavailable"),
+        (profile(approvalTtl="0s"), "bad_catalog"),
         (profile(approvals=[{"role": "owner", "when": "nonsense"}]), "bad_rule"),
     ],
 )

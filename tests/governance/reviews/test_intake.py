@@ -121,4 +121,4 @@ def test_an_axis_moves_only_by_a_guarded_transition():
     with pytest.raises(AttributeError):
         review.evaluation = "conformant"
     with pytest.raises(TransitionNotAllowed):
-        review.clear("conformant")
+        review.clear()

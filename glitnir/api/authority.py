@@ -1,0 +1,57 @@
+"""What a signed-in person can do to a review. No token can do any of it."""
+
+import msgspec
+from django.contrib.auth.models import User
+from django.urls import URLPattern, path
+from django.utils.translation import gettext as _
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from evidence.formats.errors import BadInput
+from glitnir.api.bodies import body_of
+from glitnir.api.reviews import find_review, page_url
+from glitnir.api.schema import replies
+from governance.authority import emergencies, exceptions, votes
+from governance.authority.acts import Act, act
+from governance.authority.reports import report_on
+from governance.judgment.report import ReviewReport
+
+ACTS = {
+    "votes": votes.VOTE,
+    "withdrawals": votes.WITHDRAW,
+    "exceptions": exceptions.REQUEST,
+    "exception-approvals": exceptions.APPROVE,
+    "emergencies": emergencies.OPEN,
+    "closures": emergencies.CLOSE,
+}
+
+
+def _view(what: Act) -> type[APIView]:
+    class ActView(APIView):
+        write_scope = None
+
+        @extend_schema(
+            summary=what.summary,
+            description="Takes a browser's sign-in and its CSRF token.",
+            request={"application/json": what.form},
+            responses=replies(ReviewReport, 201),
+        )
+        def post(self, request: Request, id: int) -> Response:
+            assert isinstance(request.user, User)
+            review = find_review(request, id)
+            try:
+                form = msgspec.json.decode(body_of(request), type=what.form)
+            except (msgspec.DecodeError, UnicodeDecodeError) as error:
+                raise BadInput("bad_form", f"{error}.", _("Correct that field.")) from None
+            review, facts = act(review, request.user, what, form)
+            return Response(report_on(review, facts, page_url(request, review)), status=201)
+
+    return ActView
+
+
+def routes() -> list[URLPattern]:
+    return [
+        path(f"reviews/<review:id>/{name}/", _view(what).as_view()) for name, what in ACTS.items()
+    ]

@@ -1,0 +1,33 @@
+"""Who holds a role. Membership lives here alone: no published file can choose an approver."""
+
+from collections.abc import Iterable
+
+from django.contrib.auth.models import User
+from django.db.models import Q
+from django.db.models.functions import Lower
+
+from evidence.formats.graph import full_reference
+
+
+def group_of(role: str, owner: str) -> str:
+    """The Django group behind a role; or `user:NAME`, where one person is the owner."""
+    reference = owner if role.lower() == "owner" else full_reference(role, "group") or role.lower()
+    return reference.replace(":default/", ":").removeprefix("group:")
+
+
+def members(group: str) -> dict[str, str]:
+    """Each active member, with what names their membership. Rejoining gives it a new name."""
+    if group.startswith("user:"):
+        users = User.objects.filter(is_active=True, username__iexact=group.removeprefix("user:"))
+        return {name: f"user/{pk}" for name, pk in users.values_list("username", "pk")}
+    rows = User.groups.through.objects.filter(group__name__iexact=group, user__is_active=True)
+    return {name: f"{group}/{pk}" for name, pk in rows.values_list("user__username", "pk")}
+
+
+def accounts_named(names: Iterable[str]) -> set[str]:
+    """The users that these user names or mail addresses mean, disabled ones too."""
+    wanted = {name.lower() for name in names if name}
+    users = User.objects.annotate(name=Lower("username"), mail=Lower("email"))
+    return set(
+        users.filter(Q(name__in=wanted) | Q(mail__in=wanted)).values_list("username", flat=True)
+    )

@@ -1,0 +1,68 @@
+"""Exports reviews, with all that an auditor needs to check them offline."""
+
+from datetime import timedelta
+
+import msgspec
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from evidence.formats.chain import CHECKPOINT_TYPE, Checkpoint
+from evidence.formats.dsse import sign
+from evidence.formats.errors import BadInput, TooLarge
+from evidence.ledger import checkpoints
+from evidence.ledger.journal import checked_events, events_of
+from evidence.ledger.keys import public_keys_pem, signing_key
+from evidence.ledger.locks import steady_view
+from evidence.ledger.models import Event, Fact
+from evidence.ledger.topics import facts_named, message_of
+from governance.authority.gate import gate_stream
+from governance.judgment.export import FORMAT, Export, ExportedEvent
+from governance.reviews.models import Review
+from governance.reviews.scope import scope_stream
+
+MAX_STREAMS = 3000
+
+
+def export_streams(reviews: QuerySet[Review], gates: set[str]) -> Export:
+    """Whole streams, since a part of a chain proves nothing about the rest."""
+    names = set(gates)
+    with steady_view():
+        for review in reviews[: MAX_STREAMS + 1]:
+            names |= {
+                review.stream,
+                scope_stream(review.target, review.environment),
+                gate_stream(review.name),
+            }
+        if len(names) > MAX_STREAMS:
+            raise TooLarge(
+                "too_many_reviews", _("That period holds too many reviews."), _("Shorten it.")
+            )
+        events = [event for name in sorted(names) for event in checked_events(name)]
+        if not events:
+            raise BadInput(
+                "nothing_to_export", _("Nothing happened in that period."), _("Widen it.")
+            )
+        named = {digest for event in events for digest in facts_named(message_of(event))}
+        facts = {digest: bytes(fact.body) for digest, fact in Fact.objects.in_bulk(named).items()}
+        heads = {event.stream: (event.sequence, event.hash) for event in events}
+        return Export(
+            format=FORMAT,
+            events=msgspec.convert(events, list[ExportedEvent], from_attributes=True),
+            facts=facts,
+            manifest=sign(CHECKPOINT_TYPE, Checkpoint(timezone.now(), heads), signing_key()),
+            checkpoints=[
+                receipt
+                for receipt in map(checkpoints.receipt_of, _signed_around(events))
+                if receipt.statement(Checkpoint).heads.keys() & heads.keys()
+            ],
+            keys=public_keys_pem().decode(),
+        )
+
+
+def _signed_around(events: list[Event]) -> QuerySet[Event]:
+    """A day beyond the last event too: had the end been cut off, those would show it."""
+    times = [event.at for event in events]
+    return events_of(checkpoints.STREAM).filter(
+        at__range=(min(times), max(times) + timedelta(days=1))
+    )

@@ -1,0 +1,229 @@
+"""The gate: may this very file be applied here, now? Everything is checked at that moment."""
+
+from datetime import datetime, timedelta
+from functools import partial
+from typing import Literal
+
+import msgspec
+from django.utils.translation import gettext as _
+
+from evidence.formats.change import Change, ChangeFile
+from evidence.formats.changes import read_change
+from evidence.formats.digests import digest, sha256
+from evidence.formats.dsse import sign
+from evidence.ledger import jobs
+from evidence.ledger.journal import Journal
+from evidence.ledger.keys import hashing_key, signing_key
+from evidence.ledger.topics import Agent, FactDigest, Message, topic
+from evidence.ontology.releases import current_releases
+from governance.authority import gate_answers as answers
+from governance.authority.emergencies import emergency_for
+from governance.authority.nearest import nearest_review
+from governance.authority.settling import decide
+from governance.judgment import receipts
+from governance.judgment.answers import GateAnswer, Outcome
+from governance.judgment.decision import Decision
+from governance.judgment.windows import next_closing, next_opening
+from governance.reviews.events import EmergencyUsed
+from governance.reviews.intake import is_judged_alike
+from governance.reviews.journal import ReviewJournal, lock_review, review_journal
+from governance.reviews.models import Passage, Review, ReviewName
+from governance.reviews.passages import default_base, last_other, passages
+
+RECEIPT_LIFE = timedelta(minutes=10)
+_MOST_CANDIDATES = 20
+_BEST_FIRST: list[Outcome] = ["authorised", "waiting", "refused"]
+
+
+@topic("gate.answered", Agent.AUDITOR)
+class GateAnswered(Message, frozen=True):
+    target: str
+    environment: str
+    unit: str
+    sender: str
+    file_sha256: str
+    digest: str
+    outcome: Outcome
+    code: str
+    review: str | None
+    decision: str | None
+
+
+@topic("gate.opened", Agent.AUDITOR)
+class GateOpened(Message, frozen=True):
+    receipt: FactDigest
+
+
+@topic("manifests.passed", Agent.AUDITOR)
+class ManifestsPassed(Message, frozen=True):
+    manifests: FactDigest
+
+
+def gate_stream(name: ReviewName) -> str:
+    return f"gate/{digest([name.target, name.environment, name.unit])[:40]}"
+
+
+def _place(name: ReviewName) -> dict[str, str]:
+    return {"target": name.target, "environment": name.environment, "unit": name.unit}
+
+
+def ask_gate(content: bytes, name: ReviewName, sender: str) -> GateAnswer:
+    """`name` has no key: a decision under any key will do."""
+    volatile = current_releases().profile.volatile
+    file = read_change(content, hashing_key(), volatile, default_base=partial(default_base, name))
+    file_sha256 = sha256(content)
+    with lock_review(name, whole_scope=True):
+        journal = Journal(gate_stream(name))
+        answer, decision = _decide(file, name, journal.now)
+        answered = GateAnswered(
+            **_place(name),
+            sender=sender,
+            file_sha256=file_sha256,
+            digest=file.change.digest,
+            outcome=answer.outcome,
+            code=answer.code,
+            review=answer.review,
+            decision=answer.decision,
+        )
+        journal.write(Agent.AUDITOR, answered)
+        if answer.outcome == "authorised":
+            answer.receipt = _open(journal, name, file_sha256, answer, decision)
+            if decision:
+                _record_passage(journal, name, file)
+        journal.close()
+    return answer
+
+
+def _decide(
+    file: ChangeFile, name: ReviewName, now: datetime
+) -> tuple[GateAnswer, Decision | None]:
+    change = file.change
+    if current_releases().profile.mode_in(name.environment) != "enforce":
+        return answers.observation_only(), None
+    if _changes_nothing(change):
+        return GateAnswer(
+            "authorised", "no_changes", _("Nothing changes."), expires_at=now + RECEIPT_LIFE
+        ), None
+    # The rows only say where to look: each review is then read from its log.
+    rows = Review.objects.filter(**_place(name), kind="change")
+    keys = rows.filter(digest=change.digest).order_by("decision", "submitted_at").reverse()
+    verdicts: list[tuple[GateAnswer, Decision | None]] = []
+    for key in keys.values_list("key", flat=True)[:_MOST_CANDIDATES]:
+        with review_journal(name._replace(key=key)) as journal:
+            journal.judge()
+            if journal.review.digest == change.digest:
+                verdicts.append(_on_review(journal, file))
+                verdicts[-1][0].review = str(journal.review)
+        if verdicts and verdicts[-1][1]:
+            break
+    if not verdicts:
+        return answers.no_review(name, *nearest_review(rows, change)), None
+    return min(verdicts, key=lambda each: _BEST_FIRST.index(each[0].outcome))
+
+
+def _changes_nothing(change: Change) -> bool:
+    # Manifests never say what is running, only what once passed.
+    is_empty = not (change.resources or change.invocations or change.outputs or change.partial)
+    return is_empty and change.format != "kubernetes"
+
+
+def _on_review(journal: ReviewJournal, file: ChangeFile) -> tuple[GateAnswer, Decision | None]:
+    review, now = journal.review, journal.now
+    if rejections := journal.scope.rejections(review.digest):
+        return answers.rejected(rejections), None
+    if review.spent:
+        return answers.submit_again("spent"), None
+    if not is_judged_alike(journal, _as_reviewed(journal, file)):
+        return answers.submit_again("file_differs"), None
+    overtaking = last_other(review.name, review.digest) if file.manifests else None
+    if overtaking and overtaking.at > review.submitted_at:
+        return answers.submit_again("base_moved"), None
+
+    windows = journal.context.intent.windows
+    opens_at = next_opening(windows, now)
+    if review.decision and opens_at == now:
+        decision = journal.facts.load(review.decision, Decision)
+        closes_at = next_closing(windows, now, now + RECEIPT_LIFE)
+        return _authorised("approved", decision, review.decision, closes_at), decision
+    if emergency := emergency_for(journal):
+        decision = decide(journal, {emergency.by: "emergency"}, emergency)
+        used = EmergencyUsed(emergency.id, emergency.by, journal.facts.keep(decision))
+        journal.write(Agent.AUDITOR, used)
+        return _authorised("emergency", decision, used.decision, now + RECEIPT_LIFE), decision
+    return answers.window_closed(opens_at) if review.decision else answers.undecided(journal), None
+
+
+def _as_reviewed(journal: ReviewJournal, file: ChangeFile) -> Change:
+    """Manifests are reviewed against a base that the gate is not given, so they take that one."""
+    if file.manifests is None:
+        return file.change
+    reviewed, objects = journal.facts.load(journal.review.change, Change), file.manifests.objects
+    resources = [
+        msgspec.structs.replace(each, after=objects[each.address].manifest)
+        if each.address in objects
+        else each
+        for each in reviewed.resources
+    ]
+    return msgspec.structs.replace(reviewed, resources=resources)
+
+
+def _authorised(
+    code: Literal["approved", "emergency"], decision: Decision, identity: str, latest: datetime
+) -> GateAnswer:
+    words = (
+        _("Approved by %(names)s.")
+        if code == "approved"
+        else _("Let through in an emergency by %(names)s.")
+    )
+    return GateAnswer(
+        "authorised",
+        code,
+        words % {"names": ", ".join(decision.seats)},
+        decision=identity,
+        conditions=decision.conditions,
+        expires_at=min(latest, decision.valid_until or latest),
+    )
+
+
+def _open(
+    journal: Journal,
+    name: ReviewName,
+    file_sha256: str,
+    answer: GateAnswer,
+    decision: Decision | None,
+) -> dict[str, object]:
+    permit = receipts.Permit(
+        target=name.target,
+        environment=name.environment,
+        unit=name.unit,
+        grounds="no_changes" if not decision else "emergency" if decision.emergency else "approved",
+        review=answer.review,
+        decision=answer.decision,
+        approvers=tuple(decision.seats) if decision else (),
+        conditions=answer.conditions,
+        not_before=journal.now.replace(microsecond=0),
+        not_after=min(
+            answer.expires_at or journal.now, journal.now.replace(microsecond=0) + RECEIPT_LIFE
+        ),
+    )
+    subject = [receipts.Subject("change", {"sha256": file_sha256})]
+    statement = receipts.Statement(
+        receipts.STATEMENT_TYPE, subject, receipts.PREDICATE_TYPE, permit
+    )
+    envelope = sign(receipts.PAYLOAD_TYPE, statement, signing_key())
+    journal.write(Agent.AUDITOR, GateOpened(journal.facts.keep(envelope)))
+    return dict(msgspec.to_builtins(envelope))
+
+
+def _record_passage(journal: Journal, name: ReviewName, file: ChangeFile) -> None:
+    last = passages(name).last()
+    if last and last.digest == file.change.digest:
+        return
+    manifests = journal.facts.keep(file.manifests) if file.manifests else ""
+    if manifests:
+        journal.write(Agent.AUDITOR, ManifestsPassed(manifests))
+    where = _place(name)
+    Passage.objects.create(**where, digest=file.change.digest, manifests=manifests, at=journal.now)
+    spent = Review.objects.filter(**where, digest=last.digest) if last else Review.objects.none()
+    for pk in spent.order_by("pk").values_list("pk", flat=True):
+        jobs.enqueue("refresh", str(pk))

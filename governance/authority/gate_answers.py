@@ -1,0 +1,83 @@
+"""Why the gate stays shut, and what would open it."""
+
+import shlex
+from datetime import datetime
+from typing import Literal
+
+from django.utils.translation import gettext as _
+
+from governance.authority.reports import seats_of
+from governance.judgment.answers import GateAnswer
+from governance.judgment.explanation import explain
+from governance.reviews.journal import ReviewJournal
+from governance.reviews.models import Review, ReviewName
+from governance.reviews.scope import Rejection
+
+
+def observation_only() -> GateAnswer:
+    cause = _("Glitnir only observes in this environment, and authorises nothing.")
+    return GateAnswer(
+        "refused", "observation_only", cause, _("Publish a profile with `mode: enforce`.")
+    )
+
+
+def no_review(name: ReviewName, nearest: Review | None, differences: list[str]) -> GateAnswer:
+    words = [
+        "glitnir",
+        "review",
+        "FILE",
+        "--target",
+        name.target,
+        "--environment",
+        name.environment,
+    ]
+    words += ["--unit", name.unit] * bool(name.unit) + ["--key", "KEY", "--actor", "NAME"]
+    cause = _("No review is about this change.")
+    if nearest:
+        cause += " " + _("The nearest is %(review)s, from which it differs:") % {"review": nearest}
+    fix = _("Submit it: `%(command)s`") % {"command": shlex.join(words)}
+    return GateAnswer("refused", "no_review", cause, fix, differences)
+
+
+def rejected(rejections: list[Rejection]) -> GateAnswer:
+    details = [f"{each.by}: {each.comment}" for each in rejections]
+    fix = _("Alter the change, or have the rejection withdrawn.")
+    return GateAnswer("refused", "rejected", _("This change was rejected."), fix, details)
+
+
+def submit_again(code: Literal["spent", "file_differs", "base_moved"]) -> GateAnswer:
+    causes = {
+        "spent": _("Its decision is spent: another change has passed this gate since it did."),
+        "file_differs": _(
+            "This file has the reviewed digest, but values that give another verdict."
+        ),
+        "base_moved": _("Other manifests have passed this gate since these were reviewed."),
+    }
+    return GateAnswer("refused", code, causes[code], _("Submit it again with `glitnir review`."))
+
+
+def window_closed(opens_at: datetime | None) -> GateAnswer:
+    fix = (
+        _("Ask again from %(at)s.") % {"at": f"{opens_at:%Y-%m-%d %H:%M %Z}"}
+        if opens_at
+        else _("No window is in sight.")
+    )
+    return GateAnswer("refused", "window_closed", _("No change window is open."), fix)
+
+
+def undecided(journal: ReviewJournal) -> GateAnswer:
+    case = journal.case
+    if case.evaluation in ("violated", "held"):
+        report = explain(case)
+        details = [each.message for each in report.reasons if each.effect != "conditional"]
+        outcome: Literal["refused", "waiting"] = (
+            "refused" if case.evaluation == "violated" else "waiting"
+        )
+        return GateAnswer(outcome, case.evaluation, report.verdict, report.next, details)
+    details = [
+        each.in_words for each in seats_of(journal.review, case, journal.context, journal.barred)
+    ]
+    fix = _("Ask them to vote on the review's page.")
+    return GateAnswer(
+        "waiting", "approval_required", _("The change is waiting for votes."), fix, details
+    )

@@ -1,0 +1,60 @@
+"""A service's readiness for an environment. It is its review's decision, and nothing else."""
+
+from collections.abc import Iterator, Sequence
+
+from evidence.formats.change import Change
+from evidence.formats.digests import digest
+from evidence.formats.evidence_files import EvidenceFile
+from evidence.ledger import jobs
+from evidence.ledger.facts import Facts
+from evidence.ledger.journal import listens
+from evidence.ledger.topics import Agent, Message
+from governance.judgment.answers import Readiness
+from governance.reviews import events
+from governance.reviews.attaching import read_all, write_evidence
+from governance.reviews.intake import revise
+from governance.reviews.journal import ReviewJournal, lock_review, review_journal
+from governance.reviews.models import Review, ReviewName
+from governance.reviews.refresh import reconsider
+
+ACTION_TYPE = "glitnir.promote-service"
+
+
+def _name(target: str, environment: str) -> ReviewName:
+    return ReviewName(target, environment, "", "readiness", "readiness")
+
+
+def request_readiness(
+    target: str, environment: str, sender: str, actor: str, evidence: Sequence[EvidenceFile] = ()
+) -> tuple[Review, Facts]:
+    name, observations = _name(target, environment), read_all(evidence, sender)
+    change = Change(digest(name), [], format="readiness")
+    with lock_review(name), review_journal(name, asks_anew=True) as journal:
+        revise(journal, change, sender, actor, (), change.digest, "readiness")
+        write_evidence(journal, observations, sender, journal.review.revision)
+    return journal.review, journal.facts
+
+
+def readiness_of(target: str, environment: str) -> Readiness:
+    row = Review.objects.filter(**_name(target, environment)._asdict()).first()
+    if row is None:
+        return Readiness(False, None, None)
+    review = reconsider(row)
+    return Readiness(bool(review.decision), str(review), review.decision or None)
+
+
+@listens(Agent.STEWARD, events.DecisionMade)
+def enact_readiness(journal: ReviewJournal, made: events.DecisionMade) -> Iterator[Message]:
+    review = journal.review
+    if review.kind == "readiness" and review.enacted != review.basis:
+        yield events.Enacted(ACTION_TYPE, made.decision, review.basis)
+
+
+@listens(Agent.MEMORY, events.CaseJudged)
+def follow_blockers(journal: ReviewJournal, _: events.CaseJudged) -> Iterator[Message]:
+    review = journal.review
+    if review.kind == "change":
+        name = _name(review.target, review.environment)
+        for pk in Review.objects.filter(**name._asdict()).values_list("pk", flat=True):
+            jobs.enqueue("refresh", str(pk))
+    yield from ()

@@ -1,0 +1,95 @@
+"""A review with its authority, as its readers see it."""
+
+import difflib
+
+import yaml
+from django.utils import timezone
+from msgspec import convert, structs, to_builtins
+
+from evidence.formats.change import Change
+from evidence.ledger.facts import Facts
+from evidence.ledger.models import Event
+from evidence.ontology.context import Context
+from governance.accounts.roles import accounts_named
+from governance.authority.standing import benches, roles_for, standing_votes, votes_of
+from governance.judgment.case import Case
+from governance.judgment.quorum import seat
+from governance.judgment.report import ReviewReport
+from governance.judgment.report_parts import Approval, Record, Seats, VoteReport
+from governance.reviews import reports
+from governance.reviews.authorship import authors_of
+from governance.reviews.models import Review
+from governance.reviews.scope import Opened, Retrospective, Scope, scope_stream
+
+
+def report_on(review: Review, facts: Facts, url: str) -> ReviewReport:
+    report, case = reports.report_on(review, facts, url), facts.load(review.case, Case)
+    context = facts.load(case.context, Context)
+    if review.kind == "catalog":
+        report.difference = _difference(facts.load(review.change, Change))
+    if context.mode == "enforce":
+        barred = accounts_named(authors_of(review).names)
+        standing = standing_votes(review, case)
+        report.approval = Approval(
+            seats=seats_of(review, case, context, barred),
+            authors=sorted(barred),
+            votes=[
+                convert(structs.asdict(each) | {"counts": each in standing}, VoteReport)
+                for each in votes_of(review)
+            ],
+            records=records_of(
+                Scope(scope_stream(review.target, review.environment)), review.digest
+            ),
+            spent=review.spent,
+        )
+        report.next = report.approval.next_step(review.authority, report.evaluation) or report.next
+    return report
+
+
+def seats_of(review: Review, case: Case, context: Context, barred: set[str]) -> list[Seats]:
+    roles = roles_for(case, context, barred)
+    seated = review.seats or seat(benches(roles, standing_votes(review, case)))
+    return [
+        Seats(
+            role=role.name,
+            group=role.group,
+            quorum=role.quorum,
+            approved_by=[name for name, held in seated.items() if held == role.name],
+            may_vote=sorted(role.holders.keys() - seated.keys()),
+            fell_back=role.fell_back,
+        )
+        for role in roles
+    ]
+
+
+def records_of(scope: Scope, desired_state: str = "") -> list[Record]:
+    now = timezone.now()
+    current: list[Opened] = [*scope.rejections(desired_state), *scope.exceptions(now)]
+    current += [*scope.emergencies(now), *scope.retrospectives()]
+    return [
+        convert(
+            to_builtins(each)
+            | {"type": each.topic.partition(".")[0], "approved_by": scope.approvers.get(each.id)},
+            Record,
+        )
+        for each in current
+    ]
+
+
+def open_retrospectives() -> list[Retrospective]:
+    opened = Event.objects.filter(topic=Retrospective.topic).values_list("stream", flat=True)
+    return [each for stream in opened.distinct() for each in Scope(stream).retrospectives()]
+
+
+def _difference(change: Change) -> dict[str, str]:
+    def lines(spec: object) -> list[str]:
+        return (
+            [] if spec is None else yaml.safe_dump(spec, allow_unicode=True, width=100).splitlines()
+        )
+
+    return {
+        each.address: "\n".join(
+            line for line in difflib.ndiff(lines(each.before), lines(each.after)) if line[0] != "?"
+        )
+        for each in change.resources
+    }

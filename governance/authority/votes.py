@@ -1,0 +1,131 @@
+"""Votes, and the withdrawal of a rejection."""
+
+from typing import Annotated, Literal
+
+from django.utils.translation import gettext as _
+from msgspec import Meta
+
+from evidence.formats.catalog import BOARD
+from evidence.formats.durations import parse_duration
+from evidence.ledger.topics import Agent
+from governance.accounts.roles import members
+from governance.authority.acts import (
+    Act,
+    Form,
+    NotAllowed,
+    NotNow,
+    Remark,
+    Statement,
+    require_enforcement,
+)
+from governance.authority.standing import roles_for, standing_votes, to_accept, votes_of
+from governance.judgment.decision import Vote
+from governance.reviews.events import VoteCast, VoteLapsed
+from governance.reviews.journal import ReviewJournal
+from governance.reviews.scope import Closed, Rejection
+
+
+class VoteForm(Form):
+    verdict: Literal["approve", "reject"]
+    basis: str
+    comment: Remark = ""
+    conditions: Annotated[tuple[Statement, ...], Meta(max_length=20)] = ()
+
+
+def cast_vote(journal: ReviewJournal, voter: str, form: VoteForm) -> None:
+    require_enforcement(journal)
+    review, case = journal.review, journal.case
+    if voter in journal.barred:
+        cause = _("You submitted or wrote this change, so you cannot vote on it.")
+        raise NotAllowed("own_change", cause, _("Ask someone else who holds the role."))
+    roles = [
+        each for each in roles_for(case, journal.context, journal.barred) if voter in each.holders
+    ]
+    if not roles:
+        names = ", ".join(each.role for each in case.approvals)
+        cause = _("You hold none of the roles that this review needs: %(roles)s.") % {
+            "roles": names
+        }
+        raise NotAllowed("no_role", cause, _("Ask someone who does."))
+    if form.basis != review.basis:
+        cause = _("The review has changed since you looked at it.")
+        raise NotNow("basis_moved", cause, _("Read it as it is now, and vote again."))
+    if form.verdict == "approve":
+        _check_approval(journal, voter, form)
+    elif any(each.by == voter for each in journal.scope.rejections(review.digest)):
+        raise _already_voted()
+
+    for number, earlier in enumerate(votes_of(review)):
+        if earlier.voter == voter and not earlier.lapsed:
+            journal.write(Agent.APPROVALS, VoteLapsed(number, voter, "replaced"))
+    vote = Vote(
+        voter=voter,
+        verdict=form.verdict,
+        revision=review.revision,
+        basis=review.basis,
+        context=case.context,
+        comment=form.comment,
+        conditions=form.conditions if form.verdict == "approve" else (),
+        roles=tuple(each.name for each in roles),
+        memberships=tuple(sorted({held for each in roles for held in each.holders[voter]})),
+        accepted=to_accept(case),
+        at=journal.now,
+        expires_at=journal.now + parse_duration(journal.catalog.profile.approval_ttl),
+    )
+    journal.write(Agent.APPROVALS, VoteCast(vote))
+    if form.verdict == "reject":
+        scope = journal.scope
+        scope.write(Rejection(scope.new_id("REJ"), review.pk, voter, review.digest, form.comment))
+
+
+def _check_approval(journal: ReviewJournal, voter: str, form: VoteForm) -> None:
+    review, case = journal.review, journal.case
+    if case.evaluation in ("violated", "held"):
+        cause = _("Nobody can approve while the review is violated or held.")
+        raise NotNow("blocked", cause, _("Resolve its reasons, or have an exception cover them."))
+    if review.spent:
+        cause = _("Another change has passed the gate since this one did.")
+        raise NotNow("spent", cause, _("Submit it again, to make a new revision."))
+    if journal.scope.rejections(review.digest):
+        raise NotNow(
+            "rejected",
+            _("This change stands rejected."),
+            _("The rejection must be withdrawn first."),
+        )
+    names = {
+        each.name
+        for each in roles_for(case, journal.context, journal.barred)
+        if voter in each.holders
+    }
+    own = (each for each in standing_votes(review, case) if each.voter == voter)
+    if any(each.conditions == form.conditions and names <= set(each.roles) for each in own):
+        raise _already_voted()
+
+
+def _already_voted() -> NotNow:
+    return NotNow("already_voted", _("Your vote already stands."), _("Each person counts once."))
+
+
+class WithdrawalForm(Form):
+    comment: Remark = ""
+
+
+def withdraw(journal: ReviewJournal, person: str, form: WithdrawalForm) -> None:
+    """One's own rejection; or, for the board, that of someone who can no longer vote."""
+    require_enforcement(journal)
+    roles = roles_for(journal.case, journal.context, journal.barred)
+    is_board = person in members(BOARD) and person not in journal.barred
+    rejections = [
+        each
+        for each in journal.scope.rejections(journal.review.digest)
+        if each.by == person or (is_board and not any(each.by in role.holders for role in roles))
+    ]
+    if not rejections:
+        cause = _("There is no rejection here that you may withdraw.")
+        raise NotAllowed("not_yours", cause, _("Ask whoever rejected it."))
+    for each in rejections:
+        journal.scope.write(Closed(each.id, person, form.comment))
+
+
+VOTE = Act(VoteForm, cast_vote, "Approve or reject", lambda form: form.verdict == "reject")
+WITHDRAW = Act(WithdrawalForm, withdraw, "Withdraw a rejection")

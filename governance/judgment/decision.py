@@ -1,0 +1,57 @@
+"""Votes and decisions, as they are stored."""
+
+from datetime import datetime
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+LapseCause: TypeAlias = Literal[
+    "new_revision",
+    "context_changed",
+    "evidence_changed",
+    "expired",
+    "role_lost",
+    "spent",
+    "replaced",
+]
+
+
+class Vote(Struct, frozen=True):
+    voter: str
+    verdict: Literal["approve", "reject"]
+    revision: int
+    basis: str
+    context: str
+    comment: str
+    conditions: tuple[str, ...]
+    roles: tuple[str, ...]  # that the voter could fill at the time
+    memberships: tuple[str, ...]  # by which they held them; leaving and rejoining gives new ones
+    accepted: tuple[str, ...]  # the unmet objectives and the exceptions that were before them
+    at: datetime
+    expires_at: datetime
+    lapsed: LapseCause | None = None
+
+
+class Decision(Struct, frozen=True):
+    """Its identity is the digest of all of this."""
+
+    review: str
+    kind: str
+    target: str
+    environment: str
+    unit: str
+    revision: int
+    change: str
+    case: str
+    context: str
+    evidence: str
+    graph: str
+    catalog: str
+    conditions: tuple[str, ...]
+    votes: tuple[Vote, ...]
+    seats: dict[str, str]  # the role in which each voter counted
+    authors: tuple[str, ...]
+    exceptions: tuple[str, ...]
+    emergency: str | None
+    valid_from: datetime
+    valid_until: datetime | None  # None while readiness rests on what it was decided on

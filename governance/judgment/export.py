@@ -1,0 +1,149 @@
+"""A part of the record as an auditor takes it away, and its check with no server."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from typing import Any, TypeVar
+
+import msgspec
+import zstandard
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
+from msgspec import Struct
+
+from evidence.formats.chain import CHECKPOINT_TYPE, Checkpoint, chain_hash
+from evidence.formats.change import Change
+from evidence.formats.digests import digest, sha256
+from evidence.formats.dsse import Envelope, is_signed_by
+from evidence.formats.limits import MAX_BYTES
+from evidence.ontology.context import Context
+from evidence.sources.bundle import Bundle
+from governance.judgment import judge
+from governance.judgment.case import Case
+from governance.judgment.decision import Decision, Vote
+from governance.judgment.quorum import Bench, is_full
+
+T = TypeVar("T")
+
+
+class ExportedEvent(Struct):
+    stream: str
+    sequence: int
+    topic: str
+    agent: str
+    at: datetime
+    data: str
+    hash: str
+
+
+class Export(Struct):
+    format: str
+    events: list[ExportedEvent]
+    facts: dict[str, bytes]  # Zstandard
+    manifest: Envelope  # signed on export, over exactly these streams
+    checkpoints: list[Envelope]  # signed at the time
+    keys: str
+
+
+FORMAT = "glitnir-export/1"
+
+
+class Findings(Struct):
+    events: int = 0
+    reviews: int = 0
+    replayed: int = 0
+    other_versions: int = 0  # cases that another version of the judge made
+    problems: list[str] = []
+    record: list[str] = []  # each vote, decision and gate answer, in a line
+
+
+def check_export(export: Export, keys: Sequence[Ed25519PublicKey]) -> Findings:
+    streams: dict[str, list[ExportedEvent]] = defaultdict(list)
+    for event in export.events:
+        streams[event.stream].append(event)
+    found = Findings(len(export.events), sum(name.startswith("review/") for name in streams))
+    found.problems += _check_signed(export, streams, keys)
+    if found.problems:
+        return found  # nothing that is not vouched for gets unpacked or run
+    for name, events in streams.items():
+        try:
+            found.problems += _check_stream(events, export.facts, found)
+        except (KeyError, ValueError, zstandard.ZstdError):
+            found.problems.append(f"{name} points at a fact that is missing or altered")
+    found.record.sort()
+    return found
+
+
+def _check_signed(
+    export: Export, streams: dict[str, list[ExportedEvent]], keys: Sequence[Ed25519PublicKey]
+) -> Iterator[str]:
+    for name, events in streams.items():
+        previous = ""
+        for sequence, event in enumerate(events, start=1):
+            if event.sequence != sequence or event.hash != chain_hash(event, previous):
+                yield f"{name} #{sequence} is missing or has been altered"
+                break
+            previous = event.hash
+    for envelope in [export.manifest, *export.checkpoints]:
+        if envelope.payload_type != CHECKPOINT_TYPE or not is_signed_by(envelope, keys):
+            yield "a checkpoint was not signed with this key"
+            continue
+        heads = envelope.statement(Checkpoint).heads
+        whole = {name: (len(events), events[-1].hash) for name, events in streams.items()}
+        if envelope is export.manifest and heads != whole:
+            yield "the streams are not those that were exported"
+        for name in heads.keys() & streams.keys():
+            sequence, signed = heads[name]
+            if [each.hash for each in streams[name][sequence - 1 : sequence]] != [signed]:
+                yield f"{name} #{sequence} was signed in a checkpoint, and is gone or rewritten"
+
+
+def _check_stream(
+    events: list[ExportedEvent], facts: dict[str, bytes], found: Findings
+) -> Iterator[str]:
+    def load(name: str, shape: type[T]) -> T:
+        content = zstandard.ZstdDecompressor().stream_reader(facts[name]).read(4 * MAX_BYTES)
+        if sha256(content) != name:
+            raise KeyError(name)
+        return msgspec.msgpack.decode(content, type=shape)
+
+    state: dict[str, Any] = {}
+    cast: list[Vote] = []
+    for event in events:
+        data, place = msgspec.json.decode(event.data), f"{event.stream} #{event.sequence}"
+        when = f"{event.at:%Y-%m-%d %H:%M:%S}Z"
+        review = event.stream.replace("review/", "REV-")
+        match event.topic:
+            case "change.revised" | "context.pinned" | "evidence.joined":
+                state |= data
+            case "case.judged" if data["judge"] != judge.VERSION:
+                found.other_versions += 1
+            case "case.judged":
+                found.replayed += 1
+                inputs = load(state["change"], Change), load(state["context"], Context)
+                case = judge.judge(*inputs, load(state["bundle"], Bundle), event.at)
+                if digest(case) != data["case"]:
+                    yield f"{place} does not come out the same when judged again"
+            case "vote.cast":
+                cast.append(vote := msgspec.convert(data["vote"], Vote))
+                found.record.append(
+                    f"{when} {review} {vote.voter} ({', '.join(vote.roles)}): {vote.verdict}"
+                )
+            case "decision.made":
+                decision = load(data["decision"], Decision)
+                if not _is_founded(decision, load(decision.case, Case), cast):
+                    yield f"{place} is a decision that its votes do not support"
+                found.record.append(f"{when} {review} decision {data['decision']}")
+            case "gate.answered":
+                asked = (
+                    f"{data['review'] or '-'} gate for {data['sender']}, file {data['file_sha256']}"
+                )
+                found.record.append(f"{when} {asked}: {data['outcome']} ({data['code']})")
+
+
+def _is_founded(decision: Decision, case: Case, cast: list[Vote]) -> bool:
+    votes = [each for each in decision.votes if each in cast and each.voter not in decision.authors]
+    benches = [
+        Bench(need.role, need.quorum, [each.voter for each in votes if need.role in each.roles])
+        for need in case.approvals
+    ]
+    return case.evaluation in ("conformant", "conditional") and is_full(benches)

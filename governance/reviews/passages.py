@@ -1,0 +1,32 @@
+"""The order in which desired states have passed one gate."""
+
+from django.db.models import QuerySet
+
+from evidence.formats.change import ManifestSet
+from evidence.ledger.facts import Facts
+from governance.reviews.models import Passage, Review, ReviewName
+
+
+def passages(name: ReviewName) -> QuerySet[Passage]:
+    gate = Passage.objects.filter(target=name.target, environment=name.environment, unit=name.unit)
+    return gate.order_by("pk")
+
+
+def is_spent(review: Review) -> bool:
+    """Whether, since this revision was made, another desired state has followed it through."""
+    own = passages(review.name).filter(digest=review.digest)
+    # Each passage differs from the one before, so any that directly follows ours is another's.
+    return any(
+        (after := passages(review.name).filter(pk__gt=pk).first()) and after.at >= review.revised_at
+        for pk in own.reverse().values_list("pk", flat=True)[:2]
+    )
+
+
+def last_other(name: ReviewName, digest: str) -> Passage | None:
+    """Never the set itself: sending what has just passed again must not look like no change."""
+    return passages(name).exclude(digest=digest).last()
+
+
+def default_base(name: ReviewName, digest: str) -> ManifestSet | None:
+    passage = last_other(name, digest)
+    return Facts().load(passage.manifests, ManifestSet) if passage and passage.manifests else None
