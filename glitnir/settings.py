@@ -138,7 +138,7 @@ TIME_ZONE = "UTC"
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
         "glitnir.api.access.BearerToken",
-        "rest_framework.authentication.SessionAuthentication",
+        "glitnir.api.access.SignedIn",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["glitnir.api.access.HasScope"],
     "DEFAULT_RENDERER_CLASSES": ["glitnir.api.rendering.StructRenderer"],

@@ -6,7 +6,7 @@ from django.contrib.auth.models import AnonymousUser
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from rest_framework import exceptions
-from rest_framework.authentication import BaseAuthentication
+from rest_framework.authentication import BaseAuthentication, SessionAuthentication
 from rest_framework.permissions import SAFE_METHODS, BasePermission
 from rest_framework.request import Request
 
@@ -27,6 +27,12 @@ class BearerToken(BaseAuthentication):
 
     def authenticate_header(self, request: Request) -> str:
         return "Bearer"
+
+
+class SignedIn(SessionAuthentication):
+    def enforce_csrf(self, request: Request) -> None:
+        # The check looks into the form, and DRF's request would want a parser for that.
+        super().enforce_csrf(request._request)  # type: ignore[arg-type]
 
 
 class HasScope(BasePermission):

@@ -3,6 +3,7 @@
 from typing import Any
 
 import msgspec
+from drf_spectacular.authentication import SessionScheme
 from drf_spectacular.extensions import OpenApiAuthenticationExtension, OpenApiSerializerExtension
 from drf_spectacular.plumbing import ComponentIdentity, ResolvedComponent
 
@@ -36,6 +37,10 @@ class BearerSchema(OpenApiAuthenticationExtension):
 
     def get_security_definition(self, auto_schema: Any) -> dict[str, str]:
         return {"type": "http", "scheme": "bearer"}
+
+
+class SignedInSchema(SessionScheme):
+    target_class = "glitnir.api.access.SignedIn"
 
 
 def replies(shape: type, *statuses: int) -> dict[Any, Any]:

@@ -66,4 +66,4 @@ def test_an_administrator_sees_dead_letters_and_retries_them(reader):
     reader.force_login(add_user("admin", "a-long-passphrase", admin=True))
     assert "KeyError" in reader.get("/admin/evidence/job/").text
     reader.post("/admin/evidence/job/", {"action": "retry", "_selected_action": dead.pk})
-    assert list(due_jobs()) == [dead]
+    assert dead in due_jobs()

@@ -93,7 +93,8 @@ def test_a_removed_review_is_found_up_to_the_last_checkpoint(signed):
 def test_a_stream_rewritten_with_fresh_hashes_is_found(signed):
     tamper(
         "evidence_event",
-        "UPDATE {table} SET data = replace(data, 'token:pipeline', 'token:other') WHERE stream LIKE 'gate%'",
+        "UPDATE {table} SET data = replace(data, 'token:pipeline', 'token:other') "
+        "WHERE stream LIKE 'gate%'",
     )
     previous = ""
     for event in Event.objects.filter(stream__startswith="gate").order_by("sequence"):
