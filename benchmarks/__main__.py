@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 
+from benchmarks.authority import time_authority
 from benchmarks.features import time_features
 from benchmarks.install import running_install
 from benchmarks.rivals import against_rivals
@@ -15,7 +16,7 @@ from benchmarks.rivals import against_rivals
 @click.command()
 @click.argument("inputs", default="../shared/bench", type=click.Path(exists=True, path_type=Path))
 @click.option("--runs", default=9, show_default=True)
-@click.option("--only", type=click.Choice(["rivals", "features"]))
+@click.option("--only", type=click.Choice(["rivals", "features", "authority"]))
 def main(inputs: Path, runs: int, only: str | None) -> None:
     """INPUTS holds plan-10, plan-500 and plan-5000 as .json.gz, rules.yaml and baseline.rego."""
     for program in ("conftest", "curl"):
@@ -23,12 +24,15 @@ def main(inputs: Path, runs: int, only: str | None) -> None:
             raise click.UsageError(f"{program} is not on the PATH")
     is_met = True
     with tempfile.TemporaryDirectory() as name:
-        if only != "features":
+        if only in (None, "rivals"):
             with running_install(Path(name, "rivals"), inputs / "rules.yaml") as environment:
                 is_met = against_rivals(Path(name), inputs, environment, runs)
-        if only != "rivals":
+        if only in (None, "features"):
             with running_install(Path(name, "features"), inputs / "rules.yaml") as environment:
                 time_features(Path(name), environment)
+        if only in (None, "authority"):
+            with running_install(Path(name, "authority"), inputs / "rules.yaml") as environment:
+                time_authority(Path(name), environment)
     sys.exit(0 if is_met else 1)
 
 

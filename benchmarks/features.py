@@ -2,9 +2,7 @@
 
 import json
 import random
-import statistics
 import uuid
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -12,7 +10,7 @@ import click
 import yaml
 
 from benchmarks.install import GLITNIR
-from benchmarks.timing import curl, run
+from benchmarks.timing import curl, row, run
 from benchmarks.varied import varied_plan
 
 
@@ -27,11 +25,6 @@ def time_features(folder: Path, environment: dict[str, str]) -> None:
     def submit(change: Path) -> tuple[float, bytes]:
         query = f"target=estate&environment=production&key={uuid.uuid4()}"
         return curl(f"changes/?{query}", environment, change)
-
-    def row(name: str, measure: Callable[[], float], runs: int = 5) -> None:
-        click.echo(
-            f"| {name} | {statistics.median(measure() for _ in range(runs)) * 1000:,.0f} ms |"
-        )
 
     click.echo("\n| Work | Time |\n|---|---|")
     small = write("small.json", varied_plan(10))

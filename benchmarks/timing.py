@@ -1,12 +1,15 @@
 """Runs a command as a user would, and measures it."""
 
+import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
+
+import click
 
 
 class Run(NamedTuple):
@@ -40,6 +43,10 @@ def curl(path: str, environment: Mapping[str, str], body: Path | None = None) ->
     ]
     reply, _, seconds = run(command, environment, [0]).output.rpartition(b"\n")
     return Run(float(seconds), reply)
+
+
+def row(name: str, measure: Callable[[], float], runs: int = 5) -> None:
+    click.echo(f"| {name} | {statistics.median(measure() for _ in range(runs)) * 1000:,.0f} ms |")
 
 
 def peak_mebibytes(command: Sequence[object], environment: Mapping[str, str]) -> float:
