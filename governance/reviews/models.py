@@ -108,6 +108,11 @@ class Review(FSMModelMixin, models.Model):
                 fields=["target", "environment", "unit", "key", "kind"], name="one_review_per_name"
             )
         ]
+        # For the gate: the reviews of a digest or, failing those, the newest in that place.
+        indexes = [
+            models.Index(fields=["target", "environment", "unit", last], name=f"reviews_by_{last}")
+            for last in ("digest", "submitted_at")
+        ]
 
     def __str__(self) -> str:
         return f"REV-{self.pk}"
