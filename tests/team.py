@@ -33,7 +33,11 @@ class Person:
         return succeeded(self.try_act(review, act, **form))
 
     def try_vote(self, review, verdict="approve", **form):
-        return self.try_act(review, "votes", verdict=verdict, basis=review["basis"], **form)
+        read = {
+            "basis": review["basis"],
+            "accepts": (review["approval"] or {}).get("to_accept", []),
+        }
+        return self.try_act(review, "votes", verdict=verdict, **read | form)
 
     def vote(self, review, verdict="approve", **form):
         return succeeded(self.try_vote(review, verdict, **form))

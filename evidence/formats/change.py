@@ -63,6 +63,12 @@ class Counts(Struct, frozen=True):
     forget: int = 0
 
 
+class KeptObject(Struct, gc=False):
+    manifest: Value  # redacted
+    exact: bytes
+    imprint: bytes  # less its volatile attributes
+
+
 class Change(Struct, omit_defaults=True):
     digest: str  # of the desired state
     resources: list[Resource]
@@ -71,6 +77,7 @@ class Change(Struct, omit_defaults=True):
     partial: bool = False
     format: ChangeFormat | Literal["catalog", "readiness"] = "terraform"
     base_unknown: bool = False
+    untouched: dict[str, KeptObject] = {}  # manifests; the gate may meet other volatile values
 
     def does_anything(self) -> bool:
         """To the infrastructure, and not just to the record of it."""
@@ -79,12 +86,6 @@ class Change(Struct, omit_defaults=True):
     def counts(self) -> Counts:
         tally = Counter[str](resource.action for resource in self.resources)
         return Counts(*(tally[action] for action in Counts.__struct_fields__))
-
-
-class KeptObject(Struct, gc=False):
-    manifest: Value  # redacted
-    exact: bytes
-    imprint: bytes  # less its volatile attributes
 
 
 class ManifestSet(Struct):

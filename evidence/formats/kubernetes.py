@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import Annotated
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, structs
 
 from evidence.formats import limits, volatile
 from evidence.formats.change import Change, ChangeFile, KeptObject, ManifestSet, Resource
@@ -79,15 +79,49 @@ def read_manifests(
 
     after = kept(Source("manifests", text))
     desired_state = digest([each.imprint for each in after.values()])
-    before = (
-        default_base(desired_state) if base is None else ManifestSet(kept(Source("base", base)))
-    )
+    before = default_base(desired_state)
+    if base is not None:
+        given = kept(Source("base", base))
+        before = ManifestSet(_hiding_nothing(given, before.objects, after) if before else given)
     copies = Copies(redactor)
     for each in [*after.values(), *(before.objects.values() if before else ())]:
         each.manifest = copies.hide(each.manifest)
     resources = list(_compare(dict(before.objects) if before else None, after))
-    change = Change(desired_state, resources, format="kubernetes", base_unknown=before is None)
+    touched = {each.address for each in resources}
+    change = Change(
+        desired_state,
+        resources,
+        format="kubernetes",
+        base_unknown=before is None,
+        untouched={address: each for address, each in after.items() if address not in touched},
+    )
     return ChangeFile(change, "kubernetes", ManifestSet(after))
+
+
+def _hiding_nothing(
+    given: dict[str, KeptObject], passed: dict[str, KeptObject], after: dict[str, KeptObject]
+) -> dict[str, KeptObject]:
+    """A given base can show more changes than the set that last passed does, but never fewer."""
+    return passed | {
+        address: each
+        for address, each in given.items()
+        if address not in after or after[address].imprint != each.imprint
+    }
+
+
+def on_same_base(reviewed: Change, given: ManifestSet) -> Change:
+    """The change that `given`, a set with the reviewed digest, makes to the reviewed base."""
+    objects = given.objects
+    resources = [
+        structs.replace(each, after=objects[each.address].manifest)
+        if each.address in objects
+        else each
+        for each in reviewed.resources
+    ]
+    resources += _compare(
+        dict(reviewed.untouched), {address: objects[address] for address in reviewed.untouched}
+    )
+    return structs.replace(reviewed, resources=resources)
 
 
 def _compare(

@@ -79,6 +79,10 @@ def _limits(request: Request) -> dict[str, list[str]]:
     return {name: allowed for name, allowed in limits.items() if allowed}
 
 
+def targets_of(request: Request) -> tuple[str, ...]:
+    return tuple(_limits(request).get("target", ()))
+
+
 def may_reach(request: Request, target: str, environment: str) -> bool:
     given = {"target": target, "environment": environment}
     return all(given[name] in allowed for name, allowed in _limits(request).items())

@@ -7,7 +7,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from glitnir.api import uploads
-from glitnir.api.access import actor_of, check_reach, sender_of
+from glitnir.api.access import actor_of, check_reach, sender_of, targets_of
 from glitnir.api.parameters import Line, PlaceParameters
 from glitnir.api.reviews import page_url
 from glitnir.api.schema import replies
@@ -50,6 +50,7 @@ class Changes(APIView):
             sender=sender_of(request),
             actor=actor_of(request, given["actor"]),
             applied=given["applied"],
+            reach=targets_of(request),
             authors=tuple(sorted(set(given["author"]))),
             idempotency_key=request.headers.get("Idempotency-Key", ""),
         )

@@ -8,7 +8,7 @@ from rest_framework.views import APIView
 
 from evidence.formats.evidence_files import EvidenceFile
 from evidence.ledger.facts import Facts
-from glitnir.api.access import sender_of
+from glitnir.api.access import sender_of, targets_of
 from glitnir.api.bodies import body_of
 from glitnir.api.parameters import Line, Moment, Parameters, Reference
 from glitnir.api.reviews import find_review, page_url
@@ -41,7 +41,7 @@ class Evidence(APIView):
         given, review = EvidenceParameters.of(request), find_review(request, id)
         revision = given.pop("revision", None)
         file = EvidenceFile(body_of(request), **given)
-        review, facts = attach(review, file, sender_of(request), revision)
+        review, facts = attach(review, file, sender_of(request), revision, targets_of(request))
         return Response(report_on(review, facts, page_url(request, review)))
 
 

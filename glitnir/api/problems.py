@@ -48,6 +48,8 @@ def handle_exception(error: Exception, context: Any) -> HttpResponse | None:
             response = problem(401, str(error.get_codes()), str(error.detail), fix)
             response["WWW-Authenticate"] = "Bearer"
             return response
+        case exceptions.PermissionDenied() if error.get_codes() == "person_required":
+            return problem(403, "person_required", str(error.detail), _("Sign in to the console."))
         case exceptions.PermissionDenied():
             fix = _("Ask an administrator for a token that may do this.")
             return problem(403, str(error.get_codes()), str(error.detail), fix)

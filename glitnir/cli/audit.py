@@ -46,6 +46,8 @@ def export(review: str | None, output: Path | None, **period: str | None) -> Non
 @format_option()
 def verify(bundle: Path | None, key: Path | None, form: str) -> None:
     """Check chains and checkpoints and replay every case: of the install, or of a BUNDLE."""
+    if key and not bundle:
+        raise click.UsageError(_("--key is for a BUNDLE; name one."))
     found = _check_bundle(bundle, key) if bundle else server.check_install()
     if form == "json":
         say_json(found)

@@ -48,6 +48,8 @@ def gate(file: Path, wait: str, receipt: Path | None, form: str, **query: object
 
     deadline, pause = time.monotonic() + parse_duration(wait).total_seconds(), 0.5
     content = read_file(file)
+    if receipt:
+        write_file(receipt, b"")  # fails before a pass is logged, and leaves no older receipt
     while (answer := call("gate/", GateAnswer, query, content)).outcome == "waiting":
         if (left := deadline - time.monotonic()) <= 0:
             break
@@ -138,9 +140,13 @@ def readiness(actor: str, status: bool, form: str, **place: object) -> None:
 
     if status:
         answer = call("readiness/", Readiness, place)
-        say_json(answer) if form == "json" else say(
-            _("Ready.") if answer.ready else _("Not ready.")
-        )
+        if form == "json":
+            say_json(answer)
+        elif answer.review:
+            words = _("Ready, by %(review)s.") if answer.ready else _("Not ready: see %(review)s.")
+            say(words % {"review": answer.review})
+        else:
+            say(_("Not ready: nobody has asked for it."))
         sys.exit(0 if answer.ready else 3)
     report = call("readiness/", ReviewReport, place | {"actor": actor}, b"")
     print_report(report, form, Path())

@@ -103,9 +103,13 @@ def add_user(
 
 def _change_user(name: str, **change: Any) -> None:
     with _django():
+        from governance.accounts.roles import members
         from governance.accounts.users import change_user
 
+        empty = [group for group in change.get("join", ()) if not members(group)]
         change_user(name, **change)
+    for group in empty:
+        say(_("Nobody else is in `%(group)s`; check its spelling.") % {"group": group})
     say(_("Changed %(name)s.") % {"name": name})
 
 

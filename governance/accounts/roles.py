@@ -1,5 +1,6 @@
 """Who holds a role. Membership lives here alone: no published file can choose an approver."""
 
+import re
 from collections.abc import Iterable
 
 from django.contrib.auth.models import User
@@ -26,7 +27,8 @@ def members(group: str) -> dict[str, str]:
 
 def accounts_named(names: Iterable[str]) -> set[str]:
     """The users that these user names or mail addresses mean, disabled ones too."""
-    wanted = {name.lower() for name in names if name}
+    # Git writes an author as `Name <address>`, and a pipeline may join several in one.
+    wanted = {part.strip().lower() for name in names for part in re.split("[<>,;\n]", name)} - {""}
     users = User.objects.annotate(name=Lower("username"), mail=Lower("email"))
     return set(
         users.filter(Q(name__in=wanted) | Q(mail__in=wanted)).values_list("username", flat=True)

@@ -8,9 +8,11 @@ from django.utils.translation import gettext as _
 from evidence.formats.catalog import BOARD
 from evidence.formats.durations import parse_duration
 from evidence.formats.errors import BadInput
-from governance.accounts.roles import group_of, members
+from governance.accounts.roles import accounts_named, group_of, members
 from governance.authority.acts import Act, Form, NotAllowed, NotNow, Statement, require_enforcement
+from governance.reviews.authorship import authors_of
 from governance.reviews.journal import ReviewJournal
+from governance.reviews.projection import from_log
 from governance.reviews.scope import Closed, Emergency, ExceptionRecord, Retrospective
 
 logger = logging.getLogger(__name__)
@@ -40,7 +42,10 @@ def open_emergency(journal: ReviewJournal, person: str, form: EmergencyForm) -> 
         )
     if not timedelta(0) < (length := parse_duration(form.length)) <= LONGEST:
         raise BadInput(
-            "bad_time", _("An emergency lasts four hours at most."), _("Shorten it."), "length"
+            "bad_time",
+            _("An emergency lasts four hours at most."),
+            _("Give a length such as `1h`."),
+            "length",
         )
     until = journal.now + length
     scope.write(Emergency(scope.new_id("EMG"), review.pk, person, form.reason, until, membership))
@@ -69,7 +74,8 @@ def close_record(journal: ReviewJournal, person: str, form: ClosingForm) -> None
     record, is_board = journal.scope.open.get(form.id), person in members(BOARD)
     match record:
         case Retrospective():
-            may_close = is_board and person != record.by
+            involved = {record.by, *authors_of(from_log(record.review)).names}
+            may_close = is_board and person not in accounts_named(involved)
         case ExceptionRecord():
             may_close = is_board or person in (record.by, record.owner)
         case Emergency():

@@ -12,7 +12,7 @@ from evidence.formats.errors import BadInput
 from governance.accounts.roles import accounts_named, members
 from governance.authority.acts import Act, Form, NotAllowed, NotNow, Statement, require_enforcement
 from governance.judgment.case import Case
-from governance.judgment.exceptions import blocks, coverable_name
+from governance.judgment.exceptions import blocks
 from governance.reviews.authorship import authors_of
 from governance.reviews.journal import ReviewJournal
 from governance.reviews.projection import from_log
@@ -41,15 +41,9 @@ def coverable(case: Case) -> dict[str, list[str]]:
     broken = [
         each.objective for each in case.assessments if each.protected and each.standing == "broken"
     ]
-    codes = (
-        each.code
-        for each in case.reasons
-        if each.code not in _BY_RULE and coverable_name(each.code, "")
-    )
-    return found | {name: ["*"] for name in [*broken, *codes]}
-
-
-_BY_RULE = ("rule_error", "secret_hides_answer")
+    for code, subject in case.holds:
+        found.setdefault(code, []).append(subject)
+    return found | {name: [name] for name in broken}
 
 
 def request_exception(journal: ReviewJournal, person: str, form: ExceptionForm) -> None:
@@ -67,12 +61,14 @@ def request_exception(journal: ReviewJournal, person: str, form: ExceptionForm) 
         raise BadInput(
             "no_such_user", _("The owner must be a user."), _("Give a user name."), "owner"
         )
+    rules = {each.key for each in journal.case.findings}
+    if form.addresses and rules.isdisjoint(form.covers):
+        fix = _("Leave them out: the exception covers what blocks the review now.")
+        raise BadInput("not_a_blocker", _("Only a rule has addresses."), fix, "addresses")
     scope = {
         (name, place)
         for name in form.covers
-        for place in (
-            possible[name] if possible[name] == ["*"] else form.addresses or possible[name]
-        )
+        for place in (form.addresses if form.addresses and name in rules else possible[name])
     }
     record = ExceptionRecord(
         id=journal.scope.new_id("EXC"),

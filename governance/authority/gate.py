@@ -1,7 +1,6 @@
 """The gate: may this very file be applied here, now? Everything is checked at that moment."""
 
 from datetime import datetime, timedelta
-from functools import partial
 from typing import Literal
 
 import msgspec
@@ -11,6 +10,7 @@ from evidence.formats.change import Change, ChangeFile
 from evidence.formats.changes import read_change
 from evidence.formats.digests import digest, sha256
 from evidence.formats.dsse import sign
+from evidence.formats.kubernetes import on_same_base
 from evidence.ledger import jobs
 from evidence.ledger.journal import Journal
 from evidence.ledger.keys import hashing_key, signing_key
@@ -28,7 +28,7 @@ from governance.reviews.events import EmergencyUsed
 from governance.reviews.intake import is_judged_alike
 from governance.reviews.journal import ReviewJournal, lock_review, review_journal
 from governance.reviews.models import Passage, Review, ReviewName
-from governance.reviews.passages import default_base, last_other, passages
+from governance.reviews.passages import has_base_moved, passages
 
 RECEIPT_LIFE = timedelta(minutes=10)
 _MOST_CANDIDATES = 20
@@ -70,7 +70,7 @@ def _place(name: ReviewName) -> dict[str, str]:
 def ask_gate(content: bytes, name: ReviewName, sender: str) -> GateAnswer:
     """`name` has no key: a decision under any key will do."""
     volatile = current_releases().profile.volatile
-    file = read_change(content, hashing_key(), volatile, default_base=partial(default_base, name))
+    file = read_change(content, hashing_key(), volatile)
     file_sha256 = sha256(content)
     with lock_review(name, whole_scope=True):
         journal = Journal(gate_stream(name))
@@ -99,7 +99,7 @@ def _decide(
 ) -> tuple[GateAnswer, Decision | None]:
     change = file.change
     if current_releases().profile.mode_in(name.environment) != "enforce":
-        return answers.observation_only(), None
+        return answers.observation_only(name.environment), None
     if _changes_nothing(change):
         return GateAnswer(
             "authorised", "no_changes", _("Nothing changes."), expires_at=now + RECEIPT_LIFE
@@ -135,8 +135,7 @@ def _on_review(journal: ReviewJournal, file: ChangeFile) -> tuple[GateAnswer, De
         return answers.submit_again("spent"), None
     if not is_judged_alike(journal, _as_reviewed(journal, file)):
         return answers.submit_again("file_differs"), None
-    overtaking = last_other(review.name, review.digest) if file.manifests else None
-    if overtaking and overtaking.at > review.submitted_at:
+    if file.manifests and has_base_moved(review):
         return answers.submit_again("base_moved"), None
 
     windows = journal.context.intent.windows
@@ -150,21 +149,16 @@ def _on_review(journal: ReviewJournal, file: ChangeFile) -> tuple[GateAnswer, De
         used = EmergencyUsed(emergency.id, emergency.by, journal.facts.keep(decision))
         journal.write(Agent.AUDITOR, used)
         return _authorised("emergency", decision, used.decision, now + RECEIPT_LIFE), decision
-    return answers.window_closed(opens_at) if review.decision else answers.undecided(journal), None
+    answer = answers.window_closed(opens_at) if review.decision else answers.undecided(journal)
+    answer.details += map(answers.emergency_unused, journal.scope.emergencies(now))
+    return answer, None
 
 
 def _as_reviewed(journal: ReviewJournal, file: ChangeFile) -> Change:
     """Manifests are reviewed against a base that the gate is not given, so they take that one."""
     if file.manifests is None:
         return file.change
-    reviewed, objects = journal.facts.load(journal.review.change, Change), file.manifests.objects
-    resources = [
-        msgspec.structs.replace(each, after=objects[each.address].manifest)
-        if each.address in objects
-        else each
-        for each in reviewed.resources
-    ]
-    return msgspec.structs.replace(reviewed, resources=resources)
+    return on_same_base(journal.facts.load(journal.review.change, Change), file.manifests)
 
 
 def _authorised(

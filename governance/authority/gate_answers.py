@@ -11,14 +11,13 @@ from governance.judgment.answers import GateAnswer
 from governance.judgment.explanation import explain
 from governance.reviews.journal import ReviewJournal
 from governance.reviews.models import Review, ReviewName
-from governance.reviews.scope import Rejection
+from governance.reviews.scope import Emergency, Rejection
 
 
-def observation_only() -> GateAnswer:
-    cause = _("Glitnir only observes in this environment, and authorises nothing.")
-    return GateAnswer(
-        "refused", "observation_only", cause, _("Publish a profile with `mode: enforce`.")
-    )
+def observation_only(environment: str) -> GateAnswer:
+    cause = _("Glitnir only observes in `%(name)s`, and authorises nothing there.")
+    fix = _("Check that name, or have the board approve a profile that enforces in it.")
+    return GateAnswer("refused", "observation_only", cause % {"name": environment}, fix)
 
 
 def no_review(name: ReviewName, nearest: Review | None, differences: list[str]) -> GateAnswer:
@@ -40,20 +39,27 @@ def no_review(name: ReviewName, nearest: Review | None, differences: list[str]) 
 
 
 def rejected(rejections: list[Rejection]) -> GateAnswer:
-    details = [f"{each.by}: {each.comment}" for each in rejections]
+    details = [": ".join(filter(None, [each.by, each.comment])) for each in rejections]
     fix = _("Alter the change, or have the rejection withdrawn.")
     return GateAnswer("refused", "rejected", _("This change was rejected."), fix, details)
 
 
 def submit_again(code: Literal["spent", "file_differs", "base_moved"]) -> GateAnswer:
     causes = {
-        "spent": _("Its decision is spent: another change has passed this gate since it did."),
+        "spent": _("It is spent: another change has passed this gate since it did."),
         "file_differs": _(
             "This file has the reviewed digest, but values that give another verdict."
         ),
         "base_moved": _("Other manifests have passed this gate since these were reviewed."),
     }
     return GateAnswer("refused", code, causes[code], _("Submit it again with `glitnir review`."))
+
+
+def emergency_unused(emergency: Emergency) -> str:
+    return _(
+        "The emergency that %(name)s opened does not apply: it covers neither their own changes "
+        "nor an unknown actor's, and ends if they lose the role."
+    ) % {"name": emergency.by}
 
 
 def window_closed(opens_at: datetime | None) -> GateAnswer:

@@ -1,17 +1,15 @@
 """A service's readiness for an environment. It is its review's decision, and nothing else."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from evidence.formats.change import Change
 from evidence.formats.digests import digest
-from evidence.formats.evidence_files import EvidenceFile
 from evidence.ledger import jobs
 from evidence.ledger.facts import Facts
 from evidence.ledger.journal import listens
 from evidence.ledger.topics import Agent, Message
 from governance.judgment.answers import Readiness
 from governance.reviews import events
-from governance.reviews.attaching import read_all, write_evidence
 from governance.reviews.intake import revise
 from governance.reviews.journal import ReviewJournal, lock_review, review_journal
 from governance.reviews.models import Review, ReviewName
@@ -25,13 +23,12 @@ def _name(target: str, environment: str) -> ReviewName:
 
 
 def request_readiness(
-    target: str, environment: str, sender: str, actor: str, evidence: Sequence[EvidenceFile] = ()
+    target: str, environment: str, sender: str, actor: str
 ) -> tuple[Review, Facts]:
-    name, observations = _name(target, environment), read_all(evidence, sender)
+    name = _name(target, environment)
     change = Change(digest(name), [], format="readiness")
     with lock_review(name), review_journal(name, asks_anew=True) as journal:
         revise(journal, change, sender, actor, (), change.digest, "readiness")
-        write_evidence(journal, observations, sender, journal.review.revision)
     return journal.review, journal.facts
 
 

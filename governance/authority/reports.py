@@ -12,6 +12,7 @@ from evidence.ledger.models import Event
 from evidence.ontology.context import Context
 from governance.accounts.roles import accounts_named
 from governance.authority.standing import benches, roles_for, standing_votes, votes_of
+from governance.judgment.basis import to_accept
 from governance.judgment.case import Case
 from governance.judgment.quorum import seat
 from governance.judgment.report import ReviewReport
@@ -33,6 +34,7 @@ def report_on(review: Review, facts: Facts, url: str) -> ReviewReport:
         report.approval = Approval(
             seats=seats_of(review, case, context, barred),
             authors=sorted(barred),
+            to_accept=to_accept(case),
             votes=[
                 convert(structs.asdict(each) | {"counts": each in standing}, VoteReport)
                 for each in votes_of(review)

@@ -1,5 +1,6 @@
 """Who may vote on a review, and what its votes add up to."""
 
+from collections import Counter
 from typing import NamedTuple
 
 from msgspec import convert
@@ -7,9 +8,10 @@ from msgspec import convert
 from evidence.formats.catalog import BOARD
 from evidence.ontology.context import Context
 from governance.accounts.roles import group_of, members
+from governance.judgment.basis import to_accept
 from governance.judgment.case import Case
 from governance.judgment.decision import Vote
-from governance.judgment.quorum import Bench, is_full
+from governance.judgment.quorum import Bench, is_full, seat
 from governance.reviews.models import Review
 
 
@@ -25,25 +27,29 @@ def roles_for(case: Case, context: Context, barred: set[str]) -> list[Role]:
     def eligible(group: str) -> dict[str, set[str]]:
         return {name: {held} for name, held in members(group).items() if name not in barred}
 
-    roles = []
-    for need in case.approvals:
-        group = group_of(need.role, context.owner)
-        holders = eligible(group) if group else {}
-        if fell_back := len(holders) < need.quorum and group != BOARD:
-            for name, held in eligible(BOARD).items():
-                holders[name] = holders.get(name, set()) | held
-        roles.append(Role(need.role, group, need.quorum, holders, fell_back))
-    return roles
+    def with_board(role: Role) -> Role:
+        holders = dict(role.holders)
+        for name, held in eligible(BOARD).items():
+            holders[name] = holders.get(name, set()) | held
+        return role if role.group == BOARD else role._replace(holders=holders, fell_back=True)
+
+    groups = [group_of(need.role, context.owner) for need in case.approvals]
+    roles = [
+        Role(need.role, group, need.quorum, eligible(group) if group else {}, fell_back=False)
+        for need, group in zip(case.approvals, groups, strict=True)
+    ]
+    roles = [with_board(each) if len(each.holders) < each.quorum else each for each in roles]
+    # Roles may each have enough holders and still too few between them.
+    filled = Counter(seat(_all_holders(roles)).values())
+    return [with_board(each) if filled[each.name] < each.quorum else each for each in roles]
+
+
+def _all_holders(roles: list[Role]) -> list[Bench]:
+    return [Bench(role.name, role.quorum, role.holders) for role in roles]
 
 
 def votes_of(review: Review) -> list[Vote]:
     return convert(review.votes, list[Vote])
-
-
-def to_accept(case: Case) -> tuple[str, ...]:
-    """What can turn up after a vote without moving its basis, and a voter has to have seen."""
-    unmet = (each.objective for each in case.assessments if each.standing in ("broken", "unproven"))
-    return tuple(sorted({*unmet, *case.exceptions}))
 
 
 def standing_votes(review: Review, case: Case) -> list[Vote]:
@@ -70,4 +76,4 @@ def benches(roles: list[Role], votes: list[Vote]) -> list[Bench]:
 
 
 def can_be_decided(roles: list[Role]) -> bool:
-    return is_full([Bench(role.name, role.quorum, role.holders) for role in roles])
+    return is_full(_all_holders(roles))

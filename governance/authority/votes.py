@@ -7,7 +7,8 @@ from msgspec import Meta
 
 from evidence.formats.catalog import BOARD
 from evidence.formats.durations import parse_duration
-from evidence.ledger.topics import Agent
+from evidence.ledger.journal import events_of
+from evidence.ledger.topics import Agent, message_of
 from governance.accounts.roles import members
 from governance.authority.acts import (
     Act,
@@ -18,9 +19,11 @@ from governance.authority.acts import (
     Statement,
     require_enforcement,
 )
-from governance.authority.standing import roles_for, standing_votes, to_accept, votes_of
+from governance.authority.standing import roles_for, standing_votes, votes_of
+from governance.judgment.basis import to_accept
+from governance.judgment.case import Case
 from governance.judgment.decision import Vote
-from governance.reviews.events import VoteCast, VoteLapsed
+from governance.reviews.events import CaseJudged, VoteCast, VoteLapsed
 from governance.reviews.journal import ReviewJournal
 from governance.reviews.scope import Closed, Rejection
 
@@ -30,6 +33,7 @@ class VoteForm(Form):
     basis: str
     comment: Remark = ""
     conditions: Annotated[tuple[Statement, ...], Meta(max_length=20)] = ()
+    accepts: tuple[str, ...] = ()  # the review's `to_accept`, as the voter read it
 
 
 def cast_vote(journal: ReviewJournal, voter: str, form: VoteForm) -> None:
@@ -92,6 +96,10 @@ def _check_approval(journal: ReviewJournal, voter: str, form: VoteForm) -> None:
             _("This change stands rejected."),
             _("The rejection must be withdrawn first."),
         )
+    if unseen := _came_up_later(journal).difference(form.accepts):
+        cause = _("You may not have seen these, which came up later: %(names)s.")
+        fix = _("Read the review again, then vote on its page or name them in `accepts`.")
+        raise NotNow("basis_moved", cause % {"names": ", ".join(sorted(unseen))}, fix)
     names = {
         each.name
         for each in roles_for(case, journal.context, journal.barred)
@@ -100,6 +108,21 @@ def _check_approval(journal: ReviewJournal, voter: str, form: VoteForm) -> None:
     own = (each for each in standing_votes(review, case) if each.voter == voter)
     if any(each.conditions == form.conditions and names <= set(each.roles) for each in own):
         raise _already_voted()
+
+
+def _came_up_later(journal: ReviewJournal) -> set[str]:
+    """What an approval would accept now, and an earlier reader of this basis was not shown."""
+    if not (unmet := set(to_accept(journal.case))):
+        return unmet
+    judgments = map(message_of, events_of(journal.review.stream).filter(topic="case.judged"))
+    shown = (
+        to_accept(journal.facts.load(each.case, Case))
+        for each in judgments
+        if isinstance(each, CaseJudged)
+        and each.basis == journal.review.basis
+        and each.evaluation in ("conformant", "conditional")
+    )
+    return unmet - unmet.intersection(*shown)
 
 
 def _already_voted() -> NotNow:

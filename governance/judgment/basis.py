@@ -1,4 +1,4 @@
-"""Two digests of a case that leave out what jitters with every poll."""
+"""Digests of a case that leave out what jitters with every poll."""
 
 from evidence.formats.digests import digest
 from governance.judgment.case import Case
@@ -11,6 +11,12 @@ def basis_of(review: str, revision: int, case: Case) -> str:
     return digest(
         [review, revision, inputs, sorted({each.exception for each in case.findings} - {""})]
     )
+
+
+def to_accept(case: Case) -> tuple[str, ...]:
+    """What can come and go without lapsing a vote, and yet a voter has to have seen."""
+    unmet = (each.objective for each in case.assessments if each.standing in ("broken", "unproven"))
+    return tuple(sorted({*unmet, *case.exceptions}))
 
 
 def conclusion_of(case: Case) -> str:

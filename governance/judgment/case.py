@@ -171,3 +171,4 @@ class Case(Struct, frozen=True):
     recommendation: OptionName | None  # None hands the choice to people
     approvals: list[Requirement]
     exceptions: tuple[str, ...]  # that it relies on
+    holds: tuple[tuple[str, str], ...]  # each reason and subject that an exception could cover

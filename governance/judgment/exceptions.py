@@ -20,6 +20,15 @@ def coverable_name(code: str, subject: str) -> str | None:
     return code if EFFECTS[code] == "held" and code not in _NEVER_COVERED else None
 
 
+def coverable_holds(grounds: Iterable[Ground]) -> tuple[Ground, ...]:
+    """Those that are covered by their code; the two that come from a rule are covered by it."""
+    by_rule = ("rule_error", "secret_hides_answer")
+    holds = (
+        each for each in grounds if each[0] not in by_rule and coverable_name(*each) == each[0]
+    )
+    return tuple(sorted(set(holds)))
+
+
 def blocks(finding: Finding) -> bool:
     plain = structs.replace(finding, exception="")
     return any(EFFECTS[code] != "conditional" for code, _ in from_findings([plain]))
@@ -60,4 +69,5 @@ class Covers:
             if (name, place) in exact or any(fnmatchcase(place, each) for each in patterns):
                 self.relied_on.add(exception)
                 return exception
-        return ""
+        # Evidence that was excused while it was missing is no worse for being late.
+        return self._find("evidence_missing", place) if name == "evidence_late" else ""

@@ -53,7 +53,7 @@ class Findings(Struct):
     replayed: int = 0
     other_versions: int = 0  # cases that another version of the judge made
     problems: list[str] = []
-    record: list[str] = []  # each vote, decision and gate answer, in a line
+    record: list[str] = []  # each vote, decision, record and gate answer, in a line
 
 
 def check_export(export: Export, keys: Sequence[Ed25519PublicKey]) -> Findings:
@@ -69,7 +69,7 @@ def check_export(export: Export, keys: Sequence[Ed25519PublicKey]) -> Findings:
             found.problems += _check_stream(events, export.facts, found)
         except (KeyError, ValueError, zstandard.ZstdError):
             found.problems.append(f"{name} points at a fact that is missing or altered")
-    found.record.sort()
+    found.record.sort(key=lambda line: line.partition("Z")[0])  # by time, and else as logged
     return found
 
 
@@ -107,11 +107,14 @@ def _check_stream(
         return msgspec.msgpack.decode(content, type=shape)
 
     state: dict[str, Any] = {}
+    basis = ""
     cast: list[Vote] = []
+    lapsed: set[int] = set()
     for event in events:
         data, place = msgspec.json.decode(event.data), f"{event.stream} #{event.sequence}"
-        when = f"{event.at:%Y-%m-%d %H:%M:%S}Z"
+        when = f"{event.at:%Y-%m-%d %H:%M:%S.%f}Z"
         review = event.stream.replace("review/", "REV-")
+        basis = data["basis"] if event.topic == "case.judged" else basis
         match event.topic:
             case "change.revised" | "context.pinned" | "evidence.joined":
                 state |= data
@@ -128,20 +131,31 @@ def _check_stream(
                 found.record.append(
                     f"{when} {review} {vote.voter} ({', '.join(vote.roles)}): {vote.verdict}"
                 )
+            case "vote.lapsed":
+                lapsed.add(data["number"])
             case "decision.made":
+                standing = [each for number, each in enumerate(cast) if number not in lapsed]
                 decision = load(data["decision"], Decision)
-                if not _is_founded(decision, load(decision.case, Case), cast):
+                if not _is_founded(decision, load(decision.case, Case), standing, basis):
                     yield f"{place} is a decision that its votes do not support"
                 found.record.append(f"{when} {review} decision {data['decision']}")
             case "gate.answered":
-                asked = (
-                    f"{data['review'] or '-'} gate for {data['sender']}, file {data['file_sha256']}"
-                )
-                found.record.append(f"{when} {asked}: {data['outcome']} ({data['code']})")
+                where = " ".join(filter(None, [data["target"], data["environment"], data["unit"]]))
+                asked = f"gate of {where} for {data['sender']}, file {data['file_sha256']}"
+                answer = f"{data['outcome']} ({data['code']})"
+                found.record.append(f"{when} {data['review'] or '-'} {asked}: {answer}")
+            case topic if event.stream.startswith("scope/"):
+                found.record.append(f"{when} {topic} {data['id']} by {data['by']}")
 
 
-def _is_founded(decision: Decision, case: Case, cast: list[Vote]) -> bool:
-    votes = [each for each in decision.votes if each in cast and each.voter not in decision.authors]
+def _is_founded(decision: Decision, case: Case, standing: list[Vote], basis: str) -> bool:
+    votes = [
+        each
+        for each in decision.votes
+        if each in standing
+        and (each.verdict, each.basis) == ("approve", basis)
+        and each.voter not in decision.authors
+    ]
     benches = [
         Bench(need.role, need.quorum, [each.voter for each in votes if need.role in each.roles])
         for need in case.approvals

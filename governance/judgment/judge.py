@@ -8,7 +8,7 @@ from evidence.ontology.context import Context
 from evidence.sources.bundle import Bundle
 from governance.judgment import arbiter, impact, reasons
 from governance.judgment.case import Besides, Case, Finding
-from governance.judgment.exceptions import Covers
+from governance.judgment.exceptions import Covers, coverable_holds
 from governance.judgment.join import join, needs
 from governance.judgment.options import options_for
 from governance.judgment.rules import apply_rules, gravest_first
@@ -56,6 +56,7 @@ def judge(change: Change, context: Context, evidence: Bundle, now: datetime) -> 
         why = reasons.collect([*grounds, ("near_tie", "")])
     return Case(
         judge=VERSION,
+        holds=coverable_holds(grounds),
         change=change.digest,
         context=digest(context),
         evidence=evidence.identity(),

@@ -89,6 +89,7 @@ class Record(Struct, omit_defaults=True):
 class Approval(Struct):
     seats: list[Seats]
     authors: list[str]
+    to_accept: tuple[str, ...]  # unmet objectives, and exceptions that it relies on
     votes: list[VoteReport]
     records: list[Record]
     spent: bool

@@ -30,23 +30,30 @@ class Attached(NamedTuple):
     facts: Facts
 
 
-def read_all(files: Sequence[EvidenceFile], sender: str) -> list[Observation]:
+def read_all(files: Sequence[EvidenceFile], sender: str, reach: Sequence[str]) -> list[Observation]:
     observations = []
     for file in files:
         try:
             observations += read_evidence(file, sender)
         except BadInput as error:
             raise (error.within(file.file_name) if file.file_name else error) from None
+    # A drill serves every review of its subject, so it is a write to that target.
+    for each in observations:
+        if reach and each.kind == "drill" and each.subject and each.subject not in reach:
+            cause = _("This token may not report a drill of %(name)s.") % {"name": each.subject}
+            raise BadInput("out_of_reach", cause, _("Use a token with that among its targets."))
     return observations
 
 
-def attach(review: Review, file: EvidenceFile, sender: str, revision: int | None) -> Attached:
+def attach(
+    review: Review, file: EvidenceFile, sender: str, revision: int | None, reach: Sequence[str]
+) -> Attached:
     """Evidence for an earlier revision is kept in the log, and counts for nothing."""
     if review.kind == "catalog":
         raise BadInput(
             "not_a_change", _("A catalog review takes no evidence."), _("Check the review.")
         )
-    observations = read_all([file], sender)
+    observations = read_all([file], sender, reach)
     name = review.name
     with lock_review(name), review_journal(name) as journal:
         if revision and revision > journal.review.revision:

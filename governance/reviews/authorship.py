@@ -5,19 +5,26 @@ from typing import NamedTuple
 
 from governance.accounts.roles import accounts_named
 from governance.reviews.models import Authorship, Review
+from governance.reviews.passages import last_overtaking
 
 
 class Authors(NamedTuple):
-    actors: list[str]  # who sent it
+    actors: list[str]  # who sent it or, if it has been brought back, who last did that
     names: set[str]  # those, and all who wrote it or an earlier revision of it
+    undoes: int
 
 
 def authors_of(review: Review) -> Authors:
     rows = Authorship.objects.filter(
         digest=review.digest, target=review.target, environment=review.environment
     )
-    pairs = list(rows.order_by("pk").values_list("actor", "names"))
-    return Authors([actor for actor, _ in pairs], {name for _, names in pairs for name in names})
+    found = list(rows.order_by("pk").values_list("actor", "names", "undoes"))
+    latest = max((undoes for _, _, undoes in found), default=0)
+    return Authors(
+        [actor for actor, _, undoes in found if undoes == latest],
+        {name for _, names, _ in found for name in names},
+        latest,
+    )
 
 
 def has_known_actor(authors: Authors, automations: Iterable[str]) -> bool:
@@ -27,16 +34,20 @@ def has_known_actor(authors: Authors, automations: Iterable[str]) -> bool:
     )
 
 
-def record_authors(
-    review: Review, actor: str, names: Iterable[str], automations: Iterable[str]
-) -> None:
+def is_first_to_send(review: Review, actor: str, automations: Iterable[str]) -> bool:
     """Sending known content again makes nobody an author, unless nobody known has sent it yet."""
     known = authors_of(review)
-    if actor not in known.actors and not (known.actors and has_known_actor(known, automations)):
-        Authorship.objects.create(
-            digest=review.digest,
-            target=review.target,
-            environment=review.environment,
-            actor=actor,
-            names=sorted(filter(None, {actor, *names})),
-        )
+    if not known.actors or known.undoes < last_overtaking(review.name, review.digest):
+        return True
+    return actor not in known.actors and not has_known_actor(known, automations)
+
+
+def record_authors(review: Review, actor: str, names: Iterable[str]) -> None:
+    Authorship.objects.create(
+        digest=review.digest,
+        target=review.target,
+        environment=review.environment,
+        actor=actor,
+        names=sorted(filter(None, {actor, *names})),
+        undoes=last_overtaking(review.name, review.digest),
+    )

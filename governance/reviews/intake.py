@@ -1,12 +1,11 @@
 """Intake: takes a planned change in, as a new revision or as the same one again."""
 
 from collections.abc import Sequence
-from functools import partial
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
-from evidence.formats.change import Change
+from evidence.formats.change import Change, ManifestSet
 from evidence.formats.changes import read_change
 from evidence.formats.digests import digest, sha256
 from evidence.formats.errors import BadInput
@@ -20,11 +19,11 @@ from evidence.sources.bundle import Bundle
 from governance.judgment.join import needs
 from governance.judgment.judge import judge
 from governance.reviews.attaching import read_all, write_evidence
-from governance.reviews.authorship import authors_of, record_authors
+from governance.reviews.authorship import authors_of, is_first_to_send, record_authors
 from governance.reviews.events import ChangeRevised, ChangeSubmitted
 from governance.reviews.journal import ReviewJournal, lock_review, review_journal
-from governance.reviews.models import AnsweredRequest, Review, ReviewName
-from governance.reviews.passages import default_base, is_spent
+from governance.reviews.models import AnsweredRequest, Passage, Review, ReviewName
+from governance.reviews.passages import has_base_moved, is_spent, last_other, manifests_of
 from governance.reviews.projection import rebuild
 from governance.reviews.scope import Retrospective
 
@@ -36,6 +35,7 @@ class Submission(NamedTuple):
     authors: tuple[str, ...] = ()
     idempotency_key: str = ""
     applied: bool = False  # already, outside Glitnir
+    reach: tuple[str, ...] = ()  # the targets to which the sender is limited, if any
 
 
 class Answer(NamedTuple):
@@ -53,8 +53,14 @@ def submit(
     """The change and its evidence go in together, so no verdict is ever given without it."""
     # Reading is most of the work, so it happens before any lock is taken.
     name, volatile = submission.name, current_releases().profile.volatile
-    file = read_change(content, hashing_key(), volatile, base, partial(default_base, name))
-    observations = read_all(evidence, submission.sender)
+    bases: list[Passage | None] = []
+
+    def last_passed(desired_state: str) -> ManifestSet | None:
+        bases.append(last_other(name, desired_state))
+        return manifests_of(bases[-1])
+
+    file = read_change(content, hashing_key(), volatile, base, last_passed)
+    observations = read_all(evidence, submission.sender, submission.reach)
     file_sha256 = sha256(content)
     facts = Facts()
     facts.keep(file.change)
@@ -65,6 +71,8 @@ def submit(
     with lock_review(name, *retry_keys, whole_scope=submission.applied):
         if earlier := AnsweredRequest.objects.filter(pk__in=retry_keys).first():
             return _answer_again(earlier, request)
+        if bases and bases[-1] != last_other(name, file.change.digest):  # one passed meanwhile
+            file = read_change(content, hashing_key(), volatile, base, last_passed)
         with review_journal(name, facts, asks_anew=True) as journal:
             review, sender, actor = journal.review, submission.sender, submission.actor
             is_new = revise(
@@ -96,9 +104,10 @@ def revise(
 ) -> bool:
     """Record a submission, and say whether it made a new revision."""
     review, fact = journal.review, journal.facts.keep(change)
-    is_new = (
-        change.digest != review.digest or is_spent(review) or not is_judged_alike(journal, change)
+    is_renewed = change.digest == review.digest and (
+        is_spent(review) or has_base_moved(review) or not is_judged_alike(journal, change)
     )
+    is_new = is_renewed or change.digest != review.digest
     # A revision builds on the one before it, so that one's authors wrote it too.
     earlier = authors_of(review).names if is_new and review.revision else set()
     if is_new:
@@ -107,7 +116,10 @@ def revise(
             number, change.digest, fact, change.counts(), sender, actor, authors
         )
         journal.write(Agent.INTAKE, revised)
-    record_authors(review, actor, [*authors, *earlier], journal.catalog.profile.automations)
+    if is_renewed or is_first_to_send(review, actor, journal.catalog.profile.automations):
+        record_authors(review, actor, {*authors, *earlier})
+    elif earlier:
+        record_authors(review, "", earlier)
     journal.write(Agent.INTAKE, ChangeSubmitted(review.revision, file_sha256, tool, sender, actor))
     return is_new
 

@@ -216,6 +216,8 @@ class Authorship(Immutable):
     environment = models.CharField(max_length=60)
     actor = models.CharField(max_length=200, blank=True)
     names = models.JSONField()
+    # The passage that it would undo. Whoever brings back an overtaken state is an author again.
+    undoes = models.PositiveBigIntegerField(default=0)
 
     def __str__(self) -> str:
         return f"{self.actor} sent {self.digest}"

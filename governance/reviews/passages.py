@@ -27,6 +27,18 @@ def last_other(name: ReviewName, digest: str) -> Passage | None:
     return passages(name).exclude(digest=digest).last()
 
 
-def default_base(name: ReviewName, digest: str) -> ManifestSet | None:
-    passage = last_other(name, digest)
+def has_base_moved(review: Review) -> bool:
+    """Whether other manifests have passed since this revision was made. It would undo them."""
+    passage = last_other(review.name, review.digest)
+    return bool(passage and passage.manifests and passage.at > review.revised_at)
+
+
+def last_overtaking(name: ReviewName, digest: str) -> int:
+    """The passage that last followed this desired state through, or 0 if none has."""
+    own = passages(name).filter(digest=digest).reverse().values_list("pk", flat=True)[:2]
+    following = (passages(name).filter(pk__gt=pk).first() for pk in own)
+    return next((each.pk for each in following if each), 0)
+
+
+def manifests_of(passage: Passage | None) -> ManifestSet | None:
     return Facts().load(passage.manifests, ManifestSet) if passage and passage.manifests else None

@@ -95,7 +95,9 @@ def test_plan_review_approve_gate_and_verify(install):
     install.run("audit", "export", f"--review={first['id']}", "--output=bundle.json")
     assert "owner-2 (owner): approve" in install.run("audit", "verify", "bundle.json").stdout
     install.run("readiness", *WHERE, "--actor=engineer", expect=3)
-    assert install.run("readiness", *WHERE, "--status", expect=3).stdout == "Not ready.\n"
+    assert install.run("readiness", *WHERE, "--status", expect=3).stdout.startswith(
+        "Not ready: see REV-"
+    )
 
 
 @pytest.mark.parametrize("turn", range(8))

@@ -72,7 +72,7 @@ def test_a_bad_measurement_shuts_the_gate_and_the_votes_stay(team, provider, wai
     answers = [measure(each) for each in (vector(0.5), vector(), vector(0.999))]
     assert answers == ["approval_required", "held", "approved"]
     measure(vector(0.5))
-    team.approve(review)  # with the spent budget before them
+    team.approve(team.api.submit(PLAN))  # with the spent budget before them
     assert team.opens(PLAN)
 
 

@@ -84,3 +84,29 @@ def test_readiness_needs_owners_documents_and_no_open_blocker_and_then_a_decisio
     team.api.submit(plan(resource("aws_ebs_volume.a", {"encrypted": False})), key="regression")
     assert not is_ready()
     assert verify().problems == []
+
+
+def made_ready(team):
+    place = "readiness/?target=checkout&environment=production"
+    review = succeeded(team.api.call("POST", f"{place}&actor=engineer"))
+    team.first.vote(review), team.architect.vote(review)
+    return lambda: team.api.get(place)["ready"]
+
+
+def test_a_failure_in_what_has_passed_blocks_readiness_with_no_worker_and_however_old(team, wait):
+    team.approved(log_group())
+    assert team.opens(log_group())
+    wait(days=15)
+    is_ready = made_ready(team)
+    assert is_ready()
+    team.publish(enforcing(), rule("false"))
+    assert not is_ready()
+
+
+def test_a_rejected_change_does_not_block_readiness(team):
+    team.publish(enforcing(), rule("false"))
+    is_ready = made_ready(team)
+    review = team.api.submit(log_group())
+    assert not is_ready()
+    team.second.vote(review, "reject")
+    assert is_ready()
