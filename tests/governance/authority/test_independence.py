@@ -99,3 +99,12 @@ def test_a_limited_token_reports_no_drill_of_another_target(team, client):
     review = limited.submit(PLAN)
     assert limited.try_attach(review, drill(subject="search")).json()["code"] == "out_of_reach"
     assert limited.attach(review, drill(subject="checkout"))
+
+
+def test_what_was_unmet_from_the_first_needs_no_naming(team):
+    team.publish(enforcing(), rule("false"))
+    review = team.api.submit(PLAN)
+    review = team.excuse(review, review["findings"][0]["rule"])
+    assert review["approval"]["to_accept"]
+    team.first.vote(review, accepts=[])
+    assert team.second.vote(review, accepts=[])["decision"]
