@@ -92,7 +92,8 @@ def _closing(report: Report) -> Iterator[str]:
     if report.coverage.changed:
         yield f"{_heading(_('Coverage:'))} {inert(report.coverage_in_words)}"
     if isinstance(report, ReviewReport):
-        yield f"{_heading(_('Recommended:'))} {inert(report.recommendation_in_words)}"
+        if report.kind == "change":
+            yield f"{_heading(_('Recommended:'))} {inert(report.recommendation_in_words)}"
         for seats in report.approval.seats if report.approval else ():
             yield f"{_heading(_('Approval:'))} {inert(seats.in_words)}"
     first, *rest = report.next_steps

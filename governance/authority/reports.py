@@ -4,6 +4,7 @@ import difflib
 
 import yaml
 from django.utils import timezone
+from django.utils.translation import gettext as _
 from msgspec import convert, structs, to_builtins
 
 from evidence.formats.change import Change
@@ -28,6 +29,8 @@ def report_on(review: Review, facts: Facts, url: str) -> ReviewReport:
     context = facts.load(case.context, Context)
     if review.kind == "catalog":
         report.difference = _difference(facts.load(review.change, Change))
+    if review.kind == "readiness":
+        report.summary, report.verdict = _("Readiness"), _readiness_in_words(review)
     if context.mode == "enforce":
         barred = accounts_named(authors_of(review).names)
         standing = standing_votes(review, case)
@@ -46,6 +49,14 @@ def report_on(review: Review, facts: Facts, url: str) -> ReviewReport:
         )
         report.next = report.approval.next_step(review.authority, report.evaluation) or report.next
     return report
+
+
+def _readiness_in_words(review: Review) -> str:
+    if review.decision:
+        return _("This service is ready.")
+    if review.evaluation in ("violated", "held"):
+        return _("This service is not ready, and cannot be approved yet.")
+    return _("This service is ready once it is approved.")
 
 
 def seats_of(review: Review, case: Case, context: Context, barred: set[str]) -> list[Seats]:

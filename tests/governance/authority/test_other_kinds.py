@@ -89,7 +89,8 @@ def test_readiness_needs_owners_documents_and_no_open_blocker_and_then_a_decisio
 def made_ready(team):
     place = "readiness/?target=checkout&environment=production"
     review = succeeded(team.api.call("POST", f"{place}&actor=engineer"))
-    team.first.vote(review), team.architect.vote(review)
+    team.first.vote(review)
+    assert team.architect.vote(review)["verdict"] == "This service is ready."
     return lambda: team.api.get(place)["ready"]
 
 
