@@ -135,7 +135,7 @@ def _on_review(journal: ReviewJournal, file: ChangeFile) -> tuple[GateAnswer, De
         return answers.submit_again("spent"), None
     if not is_judged_alike(journal, _as_reviewed(journal, file)):
         return answers.submit_again("file_differs"), None
-    if file.manifests and has_base_moved(review):
+    if has_base_moved(review, file.change):
         return answers.submit_again("base_moved"), None
 
     windows = journal.context.intent.windows

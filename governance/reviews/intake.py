@@ -105,7 +105,7 @@ def revise(
     """Record a submission, and say whether it made a new revision."""
     review, fact = journal.review, journal.facts.keep(change)
     is_renewed = change.digest == review.digest and (
-        is_spent(review) or has_base_moved(review) or not is_judged_alike(journal, change)
+        is_spent(review) or has_base_moved(review, change) or not is_judged_alike(journal, change)
     )
     is_new = is_renewed or change.digest != review.digest
     # A revision builds on the one before it, so that one's authors wrote it too.

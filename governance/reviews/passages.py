@@ -2,7 +2,7 @@
 
 from django.db.models import QuerySet
 
-from evidence.formats.change import ManifestSet
+from evidence.formats.change import Change, ManifestSet
 from evidence.ledger.facts import Facts
 from governance.reviews.models import Passage, Review, ReviewName
 
@@ -27,8 +27,10 @@ def last_other(name: ReviewName, digest: str) -> Passage | None:
     return passages(name).exclude(digest=digest).last()
 
 
-def has_base_moved(review: Review) -> bool:
+def has_base_moved(review: Review, change: Change) -> bool:
     """Whether other manifests have passed since this revision was made. It would undo them."""
+    if change.format != "kubernetes":
+        return False
     passage = last_other(review.name, review.digest)
     return bool(passage and passage.manifests and passage.at > review.revised_at)
 

@@ -1,8 +1,9 @@
 """A decision on manifests is about a set and about what it replaces."""
 
 from governance.reviews import intake
-from tests.api import reasons
+from tests.api import reasons, succeeded
 from tests.documents import deployment, manifests, rule
+from tests.plans import log_group
 from tests.team import enforcing
 
 A, B, C = map(deployment, "abc")
@@ -54,3 +55,13 @@ def test_a_set_that_passes_while_another_is_being_read_becomes_its_base(team, mo
         intake, "read_all", lambda *given: team.opens(manifests(A, C)) and read_all(*given)
     )
     assert team.api.submit(manifests(A, B))["counts"]["delete"] == 1
+
+
+def test_manifests_that_pass_leave_a_plan_and_readiness_standing(team):
+    ask = "readiness/?target=checkout&environment=production&actor=engineer"
+    readiness = succeeded(team.api.call("POST", ask))
+    team.first.vote(readiness), team.architect.vote(readiness)
+    team.approved(log_group(), key="plan")
+    let_through(team, manifests(A), "manifests")
+    for again in (team.api.submit(log_group(), key="plan"), succeeded(team.api.call("POST", ask))):
+        assert (again["revision"], again["axes"]["authority"]) == (1, "approved")
