@@ -8,10 +8,10 @@ from django.utils.translation import gettext as _
 from msgspec import Meta, Struct
 
 from evidence.formats.errors import BadInput
-from evidence.ledger import jobs
 from evidence.ledger.facts import Facts
 from governance.reviews.journal import ReviewJournal, lock_review, review_journal
 from governance.reviews.models import Review, open_reviews
+from governance.reviews.refresh import refresh_soon
 
 Remark: TypeAlias = Annotated[str, Meta(max_length=4000, pattern=r"^[^\x00]*$")]
 Statement: TypeAlias = Annotated[str, Meta(max_length=4000, pattern=r"^\s*[^\s\x00][^\x00]*$")]
@@ -65,5 +65,4 @@ def require_enforcement(journal: ReviewJournal) -> None:
 
 def _wake_neighbours(review: Review) -> None:
     others = open_reviews().filter(target=review.target, environment=review.environment)
-    for pk in others.exclude(pk=review.pk).order_by("pk").values_list("pk", flat=True):
-        jobs.enqueue("refresh", str(pk))
+    refresh_soon(others.exclude(pk=review.pk).values_list("pk", flat=True))

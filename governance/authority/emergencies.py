@@ -10,7 +10,7 @@ from evidence.formats.durations import parse_duration
 from evidence.formats.errors import BadInput
 from governance.accounts.roles import accounts_named, group_of, members
 from governance.authority.acts import Act, Form, NotAllowed, NotNow, Statement, require_enforcement
-from governance.reviews.authorship import authors_of
+from governance.reviews.authorship import barred_from
 from governance.reviews.journal import ReviewJournal
 from governance.reviews.projection import from_log
 from governance.reviews.scope import Closed, Emergency, ExceptionRecord, Retrospective
@@ -74,8 +74,8 @@ def close_record(journal: ReviewJournal, person: str, form: ClosingForm) -> None
     record, is_board = journal.scope.open.get(form.id), person in members(BOARD)
     match record:
         case Retrospective():
-            involved = {record.by, *authors_of(from_log(record.review)).names}
-            may_close = is_board and person not in accounts_named(involved)
+            involved = accounts_named([record.by]) | barred_from(from_log(record.review))
+            may_close = is_board and person not in involved
         case ExceptionRecord():
             may_close = is_board or person in (record.by, record.owner)
         case Emergency():

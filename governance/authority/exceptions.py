@@ -13,7 +13,7 @@ from governance.accounts.roles import accounts_named, members
 from governance.authority.acts import Act, Form, NotAllowed, NotNow, Statement, require_enforcement
 from governance.judgment.case import Case
 from governance.judgment.exceptions import blocks
-from governance.reviews.authorship import authors_of
+from governance.reviews.authorship import barred_from
 from governance.reviews.journal import ReviewJournal
 from governance.reviews.projection import from_log
 from governance.reviews.scope import ExceptionApproved, ExceptionRecord
@@ -98,7 +98,7 @@ def approve_exception(journal: ReviewJournal, person: str, form: ApprovalForm) -
     if person not in members(BOARD):
         raise NotAllowed("no_role", _("Only the board approves an exception."), _("Ask a member."))
     # Whichever review it is approved from, the authors of the one that asked for it are barred.
-    authors = journal.barred | accounts_named(authors_of(from_log(record.review)).names)
+    authors = journal.barred | barred_from(from_log(record.review))
     if person in {record.by, record.owner, *authors}:
         cause = _("You asked for this exception, own it, or wrote the change.")
         raise NotAllowed("not_independent", cause, _("Ask another member of the board."))

@@ -11,7 +11,6 @@ from evidence.formats.changes import read_change
 from evidence.formats.digests import digest, sha256
 from evidence.formats.dsse import sign
 from evidence.formats.kubernetes import on_same_base
-from evidence.ledger import jobs
 from evidence.ledger.journal import Journal
 from evidence.ledger.keys import hashing_key, signing_key
 from evidence.ledger.topics import Agent, FactDigest, Message, topic
@@ -29,6 +28,7 @@ from governance.reviews.intake import is_judged_alike
 from governance.reviews.journal import ReviewJournal, lock_review, review_journal
 from governance.reviews.models import Passage, Review, ReviewName
 from governance.reviews.passages import has_base_moved, passages
+from governance.reviews.refresh import refresh_soon
 
 RECEIPT_LIFE = timedelta(minutes=10)
 _MOST_CANDIDATES = 20
@@ -218,6 +218,6 @@ def _record_passage(journal: Journal, name: ReviewName, file: ChangeFile) -> Non
         journal.write(Agent.AUDITOR, ManifestsPassed(manifests))
     where = _place(name)
     Passage.objects.create(**where, digest=file.change.digest, manifests=manifests, at=journal.now)
-    spent = Review.objects.filter(**where, digest=last.digest) if last else Review.objects.none()
-    for pk in spent.order_by("pk").values_list("pk", flat=True):
-        jobs.enqueue("refresh", str(pk))
+    if last:
+        spent = Review.objects.filter(**where, digest=last.digest)
+        refresh_soon(spent.values_list("pk", flat=True))

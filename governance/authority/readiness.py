@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from evidence.formats.change import Change
 from evidence.formats.digests import digest
-from evidence.ledger import jobs
 from evidence.ledger.facts import Facts
 from evidence.ledger.journal import listens
 from evidence.ledger.topics import Agent, Message
@@ -13,7 +12,7 @@ from governance.reviews import events
 from governance.reviews.intake import revise
 from governance.reviews.journal import ReviewJournal, lock_review, review_journal
 from governance.reviews.models import Review, ReviewName
-from governance.reviews.refresh import reconsider
+from governance.reviews.refresh import reconsider, refresh_soon
 
 ACTION_TYPE = "glitnir.promote-service"
 
@@ -52,6 +51,5 @@ def follow_blockers(journal: ReviewJournal, _: events.CaseJudged) -> Iterator[Me
     review = journal.review
     if review.kind == "change":
         name = _name(review.target, review.environment)
-        for pk in Review.objects.filter(**name._asdict()).values_list("pk", flat=True):
-            jobs.enqueue("refresh", str(pk))
+        refresh_soon(Review.objects.filter(**name._asdict()).values_list("pk", flat=True))
     yield from ()

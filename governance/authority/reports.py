@@ -11,7 +11,6 @@ from evidence.formats.change import Change
 from evidence.ledger.facts import Facts
 from evidence.ledger.models import Event
 from evidence.ontology.context import Context
-from governance.accounts.roles import accounts_named
 from governance.authority.standing import benches, roles_for, standing_votes, votes_of
 from governance.judgment.basis import to_accept
 from governance.judgment.case import Case
@@ -19,7 +18,7 @@ from governance.judgment.quorum import seat
 from governance.judgment.report import ReviewReport
 from governance.judgment.report_parts import Approval, Record, Seats, VoteReport
 from governance.reviews import reports
-from governance.reviews.authorship import authors_of
+from governance.reviews.authorship import barred_from
 from governance.reviews.models import Review
 from governance.reviews.scope import Opened, Retrospective, Scope, scope_stream
 
@@ -32,7 +31,7 @@ def report_on(review: Review, facts: Facts, url: str) -> ReviewReport:
     if review.kind == "readiness":
         report.summary, report.verdict = _("Readiness"), _readiness_in_words(review)
     if context.mode == "enforce":
-        barred = accounts_named(authors_of(review).names)
+        barred = barred_from(review)
         standing = standing_votes(review, case)
         report.approval = Approval(
             seats=seats_of(review, case, context, barred),

@@ -28,10 +28,12 @@ def roles_for(case: Case, context: Context, barred: set[str]) -> list[Role]:
         return {name: {held} for name, held in members(group).items() if name not in barred}
 
     def with_board(role: Role) -> Role:
+        if role.group == BOARD:
+            return role
         holders = dict(role.holders)
         for name, held in eligible(BOARD).items():
             holders[name] = holders.get(name, set()) | held
-        return role if role.group == BOARD else role._replace(holders=holders, fell_back=True)
+        return role._replace(holders=holders, fell_back=True)
 
     groups = [group_of(need.role, context.owner) for need in case.approvals]
     roles = [
@@ -54,12 +56,11 @@ def votes_of(review: Review) -> list[Vote]:
 
 def standing_votes(review: Review, case: Case) -> list[Vote]:
     """The approvals that count now. One that has not seen an objective break waits, unlapsed."""
+    unmet = set(to_accept(case))
     return [
         vote
         for vote in votes_of(review)
-        if vote.verdict == "approve"
-        and not vote.lapsed
-        and set(to_accept(case)) <= set(vote.accepted)
+        if vote.verdict == "approve" and not vote.lapsed and unmet <= set(vote.accepted)
     ]
 
 

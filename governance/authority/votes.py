@@ -19,7 +19,7 @@ from governance.authority.acts import (
     Statement,
     require_enforcement,
 )
-from governance.authority.standing import roles_for, standing_votes, votes_of
+from governance.authority.standing import Role, roles_for, standing_votes, votes_of
 from governance.judgment.basis import to_accept
 from governance.judgment.case import Case
 from governance.judgment.decision import Vote
@@ -55,7 +55,7 @@ def cast_vote(journal: ReviewJournal, voter: str, form: VoteForm) -> None:
         cause = _("The review has changed since you looked at it.")
         raise NotNow("basis_moved", cause, _("Read it as it is now, and vote again."))
     if form.verdict == "approve":
-        _check_approval(journal, voter, form)
+        _check_approval(journal, voter, roles, form)
     elif any(each.by == voter for each in journal.scope.rejections(review.digest)):
         raise _already_voted()
 
@@ -82,7 +82,7 @@ def cast_vote(journal: ReviewJournal, voter: str, form: VoteForm) -> None:
         scope.write(Rejection(scope.new_id("REJ"), review.pk, voter, review.digest, form.comment))
 
 
-def _check_approval(journal: ReviewJournal, voter: str, form: VoteForm) -> None:
+def _check_approval(journal: ReviewJournal, voter: str, roles: list[Role], form: VoteForm) -> None:
     review, case = journal.review, journal.case
     if case.evaluation in ("violated", "held"):
         cause = _("Nobody can approve while the review is violated or held.")
@@ -100,11 +100,7 @@ def _check_approval(journal: ReviewJournal, voter: str, form: VoteForm) -> None:
         cause = _("You may not have seen these, which came up later: %(names)s.")
         fix = _("Read the review again, then vote on its page or name them in `accepts`.")
         raise NotNow("basis_moved", cause % {"names": ", ".join(sorted(unseen))}, fix)
-    names = {
-        each.name
-        for each in roles_for(case, journal.context, journal.barred)
-        if voter in each.holders
-    }
+    names = {each.name for each in roles}
     own = (each for each in standing_votes(review, case) if each.voter == voter)
     if any(each.conditions == form.conditions and names <= set(each.roles) for each in own):
         raise _already_voted()

@@ -27,6 +27,11 @@ def authors_of(review: Review) -> Authors:
     )
 
 
+def barred_from(review: Review) -> set[str]:
+    """The accounts of the current revision's authors."""
+    return accounts_named(authors_of(review).names)
+
+
 def has_known_actor(authors: Authors, automations: Iterable[str]) -> bool:
     declared = {name.lower() for name in automations}
     return any(each.lower() in declared for each in authors.actors) or bool(
@@ -37,7 +42,7 @@ def has_known_actor(authors: Authors, automations: Iterable[str]) -> bool:
 def is_first_to_send(review: Review, actor: str, automations: Iterable[str]) -> bool:
     """Sending known content again makes nobody an author, unless nobody known has sent it yet."""
     known = authors_of(review)
-    if not known.actors or known.undoes < last_overtaking(review.name, review.digest):
+    if not known.actors or known.undoes < _undoes(review):
         return True
     return actor not in known.actors and not has_known_actor(known, automations)
 
@@ -49,5 +54,10 @@ def record_authors(review: Review, actor: str, names: Iterable[str]) -> None:
         environment=review.environment,
         actor=actor,
         names=sorted(filter(None, {actor, *names})),
-        undoes=last_overtaking(review.name, review.digest),
+        undoes=_undoes(review),
     )
+
+
+def _undoes(review: Review) -> int:
+    overtaking = last_overtaking(review.name, review.digest)
+    return overtaking.pk if overtaking else 0

@@ -14,9 +14,8 @@ from evidence.ledger.models import Event
 from evidence.ledger.topics import Agent, Message
 from evidence.ontology.context import Context
 from evidence.ontology.releases import RELEASES_LOCK, current_releases
-from governance.accounts.roles import accounts_named
 from governance.judgment.case import Case
-from governance.reviews.authorship import authors_of
+from governance.reviews.authorship import barred_from
 from governance.reviews.contexts import context_for
 from governance.reviews.events import ReviewOpened
 from governance.reviews.models import Review, ReviewName
@@ -48,8 +47,7 @@ class ReviewJournal(Journal):
 
     @cached_property
     def barred(self) -> set[str]:
-        """The accounts of the current revision's authors."""
-        return accounts_named(authors_of(self.review).names)
+        return barred_from(self.review)
 
     @property
     def case(self) -> Case:

@@ -12,14 +12,17 @@ def passages(name: ReviewName) -> QuerySet[Passage]:
     return gate.order_by("pk")
 
 
+def last_overtaking(name: ReviewName, digest: str) -> Passage | None:
+    """The passage that last followed this desired state through."""
+    own = passages(name).filter(digest=digest).reverse().values_list("pk", flat=True)[:2]
+    # Each passage differs from the one before, so any that directly follows ours is another's.
+    return next(filter(None, (passages(name).filter(pk__gt=pk).first() for pk in own)), None)
+
+
 def is_spent(review: Review) -> bool:
     """Whether, since this revision was made, another desired state has followed it through."""
-    own = passages(review.name).filter(digest=review.digest)
-    # Each passage differs from the one before, so any that directly follows ours is another's.
-    return any(
-        (after := passages(review.name).filter(pk__gt=pk).first()) and after.at >= review.revised_at
-        for pk in own.reverse().values_list("pk", flat=True)[:2]
-    )
+    overtaking = last_overtaking(review.name, review.digest)
+    return overtaking is not None and overtaking.at >= review.revised_at
 
 
 def last_other(name: ReviewName, digest: str) -> Passage | None:
@@ -33,13 +36,6 @@ def has_base_moved(review: Review, change: Change) -> bool:
         return False
     passage = last_other(review.name, review.digest)
     return bool(passage and passage.manifests and passage.at > review.revised_at)
-
-
-def last_overtaking(name: ReviewName, digest: str) -> int:
-    """The passage that last followed this desired state through, or 0 if none has."""
-    own = passages(name).filter(digest=digest).reverse().values_list("pk", flat=True)[:2]
-    following = (passages(name).filter(pk__gt=pk).first() for pk in own)
-    return next((each.pk for each in following if each), 0)
 
 
 def manifests_of(passage: Passage | None) -> ManifestSet | None:

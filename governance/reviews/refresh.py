@@ -27,7 +27,11 @@ def reconsider(review: Review) -> Review:
 
 
 def wake(watches: Iterable[Watch]) -> None:
-    for review_id in sorted({watch.review_id for watch in watches}):
+    refresh_soon(watch.review_id for watch in watches)
+
+
+def refresh_soon(review_ids: Iterable[int]) -> None:
+    for review_id in sorted(set(review_ids)):  # in one order, since each takes a row's lock
         jobs.enqueue("refresh", str(review_id))
 
 
